@@ -1,0 +1,1 @@
+"""Record types and Arrow schemas. Imports nothing else of the project."""

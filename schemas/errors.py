@@ -1,0 +1,18 @@
+"""The two errors that docbeam raises on purpose."""
+
+
+class DocumentError(Exception):
+    """One document cannot be converted. In a job it becomes a row in `errors`."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        """`reason` is a short fixed code; `message` gives the cause and what to do."""
+        super().__init__(reason, message)
+        self.reason = reason
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class UsageError(ValueError):
+    """The call itself is wrong: an option, an input path or a model file."""

@@ -1,0 +1,41 @@
+"""The package. Beam's --setup_file stages it for remote workers."""
+
+from setuptools import find_packages, setup
+
+setup(
+    name="docbeam",
+    version="0.1.0",
+    description="HTML, XML and PDF to Parquet datasets of text, passages, tables and figures",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=["beam_jobs*", "schemas*", "transforms*"]),
+    package_data={"": ["py.typed", "*.npz", "*.toml", "*.css", "*.js", "*.html"]},
+    install_requires=[
+        "apache-beam>=2.79",
+        "fastwarc>=2.1",
+        "loky>=3.5",
+        "lxml>=6",
+        "numpy>=2",
+        "opencv-python-headless>=4.10",
+        "pdfminer.six>=20250506",
+        "pyarrow>=18",
+        "pypdfium2>=5",
+        "scikit-learn>=1.7",
+        "selectolax>=1.0.2",
+        "tqdm>=4.66",
+        "w3lib>=2.6",
+    ],
+    extras_require={
+        "dev": [
+            "duckdb",
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "pandas",
+            "pytest",
+            "ruff",
+            "types-lxml",
+        ],
+    },
+    entry_points={"console_scripts": ["docbeam = beam_jobs.cli:main"]},
+)

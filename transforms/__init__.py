@@ -1,0 +1,1 @@
+"""PTransforms, and the plain algorithms behind them."""

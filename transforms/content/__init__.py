@@ -1,0 +1,1 @@
+"""Main content: node features, the classifier and the boundary search."""

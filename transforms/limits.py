@@ -1,0 +1,17 @@
+"""Limits that hold for every format. Past one, a document is refused, never cut short."""
+
+from dataclasses import dataclass
+
+from transforms.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits(Options):
+    """How large a document may be."""
+
+    max_bytes: int = option(
+        256 * 1024 * 1024, "largest document, also after decompression", least=1
+    )
+    max_depth: int = option(10_000, "deepest nesting of elements", least=1)
+    max_nodes: int = option(5_000_000, "most elements and text nodes in a document", least=1)
+    max_table_cells: int = option(5_000_000, "most rows times columns in a table", least=1)

@@ -1,0 +1,1 @@
+"""From an outline to text, Markdown, passages, tables and figures."""

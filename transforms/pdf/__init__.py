@@ -1,0 +1,1 @@
+"""PDF: from bytes to an outline with tables and figures."""

@@ -1,0 +1,196 @@
+"""Walks an outline and gives each leaf its path from the root, within the size limit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from schemas.outline import Outline
+from schemas.rows import PassageKind
+from transforms.linearize.excerpts import Pieces, slice_pieces
+from transforms.linearize.headers import Layout
+from transforms.linearize.paths import DEEPEST, Scope
+from transforms.linearize.settings import PassageSettings
+from transforms.linearize.size import SizeLimit, fitting_ranges
+from transforms.linearize.table_lines import LineWriter
+from transforms.linearize.table_paths import table_parts
+from transforms.linearize.tags import Style
+
+_KINDS: dict[str, PassageKind] = {
+    "heading": "text",
+    "paragraph": "text",
+    "item": "list",
+    "term": "list",
+    "code": "code",
+    "table": "table",
+    "figure": "figure",
+}
+# The blocks that stand only in paths. Other parents are leaves too, and pack with their children.
+_PATH_ONLY = {
+    "packed": {"heading", "term", "table"},
+    "section": {"heading"},
+    "leaf": {"heading", "term", "table", "item"},
+    "document": {"heading", "term", "table", "item"},
+}
+
+
+@dataclass(slots=True)
+class Leaf:
+    """A block, a table row or a part of either, which fits a passage together with its path."""
+
+    scope: Scope
+    block: int
+    kind: PassageKind
+    pieces: Pieces
+    size: int
+    # Tables only: the row, and the upper row headers that neighbouring rows write once.
+    row: int = -1
+    shared: Pieces | None = None
+    shared_size: int = 0
+
+
+def find_leaves(
+    outline: Outline,
+    layouts: Mapping[int, Layout],
+    settings: PassageSettings,
+    style: Style,
+    limit: SizeLimit,
+) -> list[Leaf]:
+    """Return the leaves in reading order. A parent that no path shows in full is a leaf too."""
+    return _Walk(outline, layouts, settings, style, limit).run()
+
+
+class _Walk:
+    def __init__(
+        self,
+        outline: Outline,
+        layouts: Mapping[int, Layout],
+        settings: PassageSettings,
+        style: Style,
+        limit: SizeLimit,
+    ) -> None:
+        self.blocks, self.layouts, self.settings = outline.blocks, layouts, settings
+        self.style, self.limit = style, limit
+        self.scope = Scope.root(outline)
+        self.leaves: list[Leaf] = []
+
+    def run(self) -> list[Leaf]:
+        blocks, path_only = self.blocks, _PATH_ONLY[self.settings.split]
+        for index, block in enumerate(blocks):
+            while not self.scope.governs(block):
+                self._close()
+            kind = block.kind
+            is_parent = kind in ("heading", "table") or (
+                kind in ("item", "term")
+                and index + 1 < len(blocks)
+                and blocks[index + 1].depth > block.depth
+            )
+            if not (is_parent and block.text and len(self.scope.steps) < DEEPEST):
+                self._add_block(index, self.scope)
+            elif kind in path_only:
+                self.scope = self.scope.child(index, block, path_only=True)
+            else:
+                self._add_block(index, self.scope)
+                self.scope = self.scope.child(index, block, path_only=False)
+            if index in self.layouts:
+                self._add_table(index)
+        while self.scope.parent:
+            self._close()
+        return self.leaves
+
+    def _close(self) -> None:
+        self._add_unshown(self.scope)
+        self.scope = self.scope.parent or self.scope
+
+    def _add_unshown(self, scope: Scope) -> None:
+        if not scope.shown and scope.parent:
+            scope.shown = True
+            self._add_block(scope.index, scope.parent)
+
+    def _room(self, scope: Scope) -> int:
+        """Return the size that a path leaves for content, writing the path on first use."""
+        if scope.prefix is None:
+            whole = scope.write_prefix(self.style, self.limit)
+            for ancestor in scope.unshown():
+                if ancestor.steps[-1].whole and ancestor.steps[-1].text in whole:
+                    ancestor.shown = True
+                else:
+                    self._add_unshown(ancestor)
+        return self.limit.most - scope.size
+
+    def _add_block(self, index: int, scope: Scope) -> None:
+        block, style = self.blocks[index], self.style
+        text = block.text
+        alt = block.figure.alt if block.figure and block.figure.alt not in text else ""
+        if not (text or alt):
+            return
+        pieces = style.write_marks(block) if block.marks and style.tokens != {} else [text]
+        if alt:
+            pieces += [" ", alt] if text else [alt]
+        if block.kind == "item" and (block.marker or style.bullets):
+            indent = "  " * scope.packed_depth if style.bullets else ""
+            pieces.insert(0, f"{indent}{block.marker or '-'} ")
+        kind = "list" if block.depth and block.kind == "paragraph" else _KINDS[block.kind]
+        leaf = Leaf(scope, index, kind, pieces, 0)
+        if style.tokens == {}:
+            self._add(leaf, [], [], self._room(scope))
+        else:
+            self._add(leaf, *style.tags("caption" if block.table else block.tag), self._room(scope))
+
+    def _add(self, leaf: Leaf, start: Pieces, end: Pieces, room: int) -> None:
+        """Add a leaf between `start` and `end`; one that exceeds `room`, in parts at sentences."""
+        count, pieces = self.limit.count, leaf.pieces
+        leaf.pieces = start + pieces + end
+        leaf.size = count("".join(leaf.pieces))
+        if leaf.size <= room:
+            self.leaves.append(leaf)
+            return
+        frame = count("".join(start + end))
+        if 4 * frame > 3 * room:
+            start, pieces, end, frame = [], leaf.pieces, [], 0
+        text = "".join(pieces)
+        parts = _fill(text, room - frame, self.limit, leaf.kind == "code")
+        for part, cut in zip(parts, slice_pieces(pieces, (p[:2] for p in parts)), strict=True):
+            self.leaves.append(replace(leaf, pieces=start + cut + end, size=frame + part[2]))
+
+    def _add_table(self, index: int) -> None:
+        scope, style, count = self.scope, self.style, self.limit.count
+        by_row = self.settings.table_style == "row"
+        share = by_row and self.settings.split == "packed"
+        for part in table_parts(self.layouts[index]):
+            room = self._room(scope)
+            writer = LineWriter(part, style, count)
+            write = writer.by_row if by_row else writer.by_cell
+            upper: tuple[str, ...] = ()
+            shared: Pieces | None = None
+            size = 0
+            for record in part.records:
+                path = part.corner + record.path
+                if share:
+                    steps = path[:-1] if record.path else path
+                    if steps != upper:
+                        upper = steps
+                        shared = style.write_path([("th", text) for text in steps], style.path)
+                        size = count("".join(shared))
+                        if 2 * size > room or not steps:
+                            shared, size = None, 0
+                    if shared:
+                        path = path[len(upper) :]
+                for line in write(record, path, room - size):
+                    leaf = Leaf(
+                        scope, index, "table", line.pieces, line.size, line.row, shared, size
+                    )
+                    if line.size <= room - size:
+                        self.leaves.append(leaf)
+                    else:
+                        self._add(leaf, line.headers, [], room - size)
+
+
+def _fill(text: str, room: int, limit: SizeLimit, is_code: bool) -> list[tuple[int, int, int]]:
+    """Gather sentences into ranges that fit, without the white space at their edges."""
+    parts: list[tuple[int, int, int]] = []
+    for start, end, size in fitting_ranges(text, room, limit.count, is_code):
+        if parts and parts[-1][2] + size <= room:
+            parts[-1] = (parts[-1][0], end, parts[-1][2] + size)
+        else:
+            parts.append((start, end, size))
+    trimmed = ((start, start + len(text[start:end].rstrip()), size) for start, end, size in parts)
+    return [part for part in trimmed if part[0] < part[1]]

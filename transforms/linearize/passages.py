@@ -1,0 +1,114 @@
+"""Gathers the leaves of an outline into passages."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import takewhile
+
+from schemas.errors import DocumentError
+from schemas.outline import Outline
+from schemas.rows import PassageKind
+from transforms.linearize.excerpts import Pieces
+from transforms.linearize.headers import Layout
+from transforms.linearize.leaves import Leaf, find_leaves
+from transforms.linearize.settings import PassageSettings
+from transforms.linearize.size import SizeLimit, size_limit
+from transforms.linearize.tags import Style, style_for
+
+_PROSE = ("text", "list")
+
+
+@dataclass(slots=True)
+class Passage:
+    """Leaves, and the text that a model reads of them."""
+
+    leaves: list[Leaf]
+    path: list[str]
+    pieces: Pieces
+    text: str
+    content: str
+
+    @property
+    def kind(self) -> PassageKind:
+        """The kind of all its leaves, or "text" for a mixture."""
+        kinds = {leaf.kind for leaf in self.leaves}
+        return kinds.pop() if len(kinds) == 1 else "text"
+
+
+def make_passages(
+    outline: Outline, layouts: Mapping[int, Layout], settings: PassageSettings
+) -> list[Passage]:
+    """Return the passages of an outline, given the layout of each table by its block's index."""
+    style, limit = style_for(settings, outline), size_limit(settings)
+    aim = limit
+    while aim.most > 0:
+        leaves = find_leaves(outline, layouts, settings, style, aim)
+        gather = _whole_paths if settings.split == "document" else _under_one_path
+        passages = list(gather(leaves, settings, style, aim))
+        if not settings.tokenizer:
+            return passages
+        # Unlike words, the tokens of two texts may be more once the texts are joined.
+        excess = max((limit.count(passage.text) for passage in passages), default=0) - limit.most
+        if excess <= 0:
+            return passages
+        aim = aim._replace(most=aim.most - excess)
+    raise DocumentError("too_large", "a character does not fit a passage; raise --max-tokens")
+
+
+def _under_one_path(
+    leaves: list[Leaf], settings: PassageSettings, style: Style, limit: SizeLimit
+) -> Iterator[Passage]:
+    gap = limit.count(style.between_leaves)
+    group: list[Leaf] = []
+    size = 0
+    for leaf in leaves:
+        size += gap + leaf.size
+        if group and size <= limit.most and _joins(group[0], leaf, settings.split):
+            group.append(leaf)
+            continue
+        if group:
+            yield _passage(group, style)
+        group, size = [leaf], leaf.scope.size + leaf.shared_size + leaf.size
+    if group:
+        yield _passage(group, style)
+
+
+def _joins(first: Leaf, leaf: Leaf, split: str) -> bool:
+    scope = leaf.scope
+    while scope is not first.scope and scope.packed_depth and scope.parent:
+        scope = scope.parent
+    if scope is not first.scope or split == "leaf":
+        return False
+    if split == "section" or (first.kind in _PROSE and leaf.kind in _PROSE):
+        return True
+    return first.block == leaf.block and first.shared is leaf.shared
+
+
+def _passage(leaves: list[Leaf], style: Style) -> Passage:
+    first = leaves[0]
+    content = [*(first.shared or ()), *first.pieces]
+    for leaf in leaves[1:]:
+        content.append(style.between_leaves)
+        content += leaf.pieces
+    pieces = style.trim((first.scope.prefix or []) + content)
+    return Passage(leaves, first.scope.path, pieces, "".join(pieces), "".join(style.trim(content)))
+
+
+def _whole_paths(
+    leaves: list[Leaf], settings: PassageSettings, style: Style, limit: SizeLimit
+) -> Iterator[Passage]:
+    """Put the root-to-leaf texts one after another."""
+    gap = limit.count("\n\n")
+    groups: list[list[Passage]] = []
+    size = 0
+    for leaf in leaves:
+        size += gap + leaf.scope.size + leaf.size
+        if not groups or size > limit.most:
+            groups.append([])
+            size = leaf.scope.size + leaf.size
+        groups[-1].append(_passage([leaf], style))
+    for group in groups:
+        pieces = [piece for part in group for piece in ("\n\n", *part.pieces)][1:]
+        levels = zip(*(part.path for part in group), strict=False)
+        path = [steps[0] for steps in takewhile(lambda steps: len(set(steps)) == 1, levels)]
+        content = "\n".join(part.content for part in group)
+        yield Passage([part.leaves[0] for part in group], path, pieces, "".join(pieces), content)

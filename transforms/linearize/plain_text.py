@@ -1,0 +1,32 @@
+"""An outline as text with no markup."""
+
+from collections.abc import Mapping
+
+from schemas.outline import Block
+from schemas.table import Cell
+from transforms.linearize.headers import Layout
+
+
+def plain_text(blocks: list[Block], layouts: Mapping[int, Layout]) -> str:
+    """Part blocks by an empty line, items and table rows by a line end, and cells by a tab."""
+    parts: list[str] = []
+    in_list = False
+    for index, block in enumerate(blocks):
+        text = f"{block.marker} {block.text}" if block.marker else block.text
+        if index in layouts:
+            rows = [_row(row) for row in layouts[index].rows if row]
+            text = "\n".join([text, *rows] if text else rows)
+        if text:
+            is_item = block.kind == "item"
+            parts += ("\n" if in_list and is_item else "\n\n", text)
+            in_list = is_item
+    return "".join(parts[1:])
+
+
+def _row(cells: list[Cell]) -> str:
+    if cells[-1].col == len(cells) - 1:
+        return "\t".join([cell.text for cell in cells]).replace("\n", " ")
+    texts = [""] * (cells[-1].col + 1)
+    for cell in cells:
+        texts[cell.col] = cell.text
+    return "\t".join(texts).replace("\n", " ")

@@ -1,0 +1,168 @@
+"""From an outline to its text, Markdown and dataset rows."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from schemas.outline import Block, Outline
+from schemas.place import Place
+from schemas.rows import CellRow, ExhibitRow, FigureRow, PassageRow, SpanRow, TableRow
+from schemas.table import Table
+from transforms.linearize.excerpts import Stretch, stretches, traced
+from transforms.linearize.headers import Layout, infer_layout
+from transforms.linearize.leaves import Leaf
+from transforms.linearize.markdown import markdown
+from transforms.linearize.mentions import find_mentions
+from transforms.linearize.passages import make_passages
+from transforms.linearize.paths import heading_paths
+from transforms.linearize.plain_text import plain_text
+from transforms.linearize.references import vocabulary
+from transforms.linearize.settings import PassageSettings
+from transforms.linearize.size import size_limit
+from transforms.linearize.table_html import table_html
+from transforms.linearize.tags import style_for
+from transforms.linearize.words import count_words
+
+
+@dataclass(slots=True)
+class Linearized:
+    """A document's share of each dataset. What was not asked for stays empty."""
+
+    text: str = ""
+    markdown: str = ""
+    word_count: int = 0
+    passages: list[PassageRow] = field(default_factory=list)
+    tables: list[TableRow] = field(default_factory=list)
+    figures: list[FigureRow] = field(default_factory=list)
+    # With `trace`: for each passage, where the stretches of its text came from.
+    origins: list[list[Stretch]] = field(default_factory=list)
+
+
+def linearize(
+    outline: Outline,
+    settings: PassageSettings,
+    *,
+    doc_id: str,
+    source: str | None,
+    url: str | None,
+    datasets: Collection[str],
+    trace: bool = False,
+) -> Linearized:
+    """Convert an outline. `documents` among the datasets asks for the text and Markdown."""
+    if trace:
+        outline = traced(outline)
+    blocks, result = outline.blocks, Linearized()
+    layouts = {i: infer_layout(b.table, settings) for i, b in enumerate(blocks) if b.table}
+    table_ids = {index: f"{doc_id}#t{number}" for number, index in enumerate(layouts, 1)}
+    figures = (index for index, block in enumerate(blocks) if block.figure)
+    figure_ids = {index: f"{doc_id}#f{number}" for number, index in enumerate(figures, 1)}
+    if "documents" in datasets:
+        result.text = plain_text(blocks, layouts)
+        result.markdown = markdown(blocks, layouts)
+        result.word_count = count_words(result.text)
+    if "passages" in datasets:
+        for position, passage in enumerate(make_passages(outline, layouts, settings)):
+            by_block: dict[int, list[Leaf]] = {}
+            for leaf in passage.leaves:
+                by_block.setdefault(leaf.block, []).append(leaf)
+            result.passages.append(
+                {
+                    "doc_id": doc_id,
+                    "passage_id": f"{doc_id}#p{position + 1}",
+                    "position": position,
+                    "source": source,
+                    "url": url,
+                    "kind": passage.kind,
+                    "path": passage.path,
+                    "text": passage.text,
+                    "content": passage.content,
+                    "word_count": count_words(passage.text),
+                    "spans": [
+                        _span(_place(blocks[index], layouts.get(index), leaves))
+                        for index, leaves in by_block.items()
+                    ],
+                    "table_id": _only_id(table_ids, by_block),
+                    "figure_id": _only_id(figure_ids, by_block),
+                }
+            )
+            if trace:
+                result.origins.append(stretches(passage.pieces))
+    wanted = (table_ids if "tables" in datasets else {}) | (
+        figure_ids if "figures" in datasets else {}
+    )
+    if wanted:
+        _add_exhibits(result, outline, layouts, wanted, doc_id, settings)
+    return result
+
+
+def check_files(settings: PassageSettings) -> None:
+    """Raise `UsageError` now if a file or tokenizer that the settings name cannot be loaded."""
+    if settings.references:
+        vocabulary(settings)
+    style_for(settings, Outline([]))
+    size_limit(settings)
+
+
+def _add_exhibits(
+    result: Linearized,
+    outline: Outline,
+    layouts: Mapping[int, Layout],
+    ids: Mapping[int, str],
+    doc_id: str,
+    settings: PassageSettings,
+) -> None:
+    paths, mentions = heading_paths(outline), find_mentions(outline.blocks, settings)
+    for index, own_id in ids.items():
+        block = outline.blocks[index]
+        row: ExhibitRow = {
+            "doc_id": doc_id,
+            "caption": block.text or None,
+            "path": paths[index],
+            **_span(block.place),
+            "mentions": mentions.get(index, []),
+        }
+        if block.table:
+            cells = _cells(block.table, layouts[index])
+            html = table_html(block.table, layouts[index], block.text)
+            result.tables.append({**row, "table_id": own_id, "cells": cells, "html": html})
+        elif block.figure:
+            image, src = block.figure.image, block.figure.src
+            result.figures.append({**row, "figure_id": own_id, "image": image, "src": src})
+
+
+def _cells(table: Table, layout: Layout) -> list[CellRow]:
+    return [
+        {
+            "row": cell.row,
+            "col": cell.col,
+            "row_span": cell.row_span,
+            "col_span": cell.col_span,
+            "text": cell.text,
+            "is_header": layout.is_header(cell),
+            "page": cell.page,
+            "bbox": list(cell.bbox) if cell.bbox else None,
+        }
+        for cell in table.cells
+    ]
+
+
+def _span(place: Place) -> SpanRow:
+    xpath, page, bbox = place
+    return {"xpath": xpath, "page": page, "bbox": list(bbox) if bbox else None}
+
+
+def _place(block: Block, layout: Layout | None, leaves: list[Leaf]) -> Place:
+    """Return a block's place; in a PDF table, which may run over pages, that of these rows."""
+    if layout is None or block.place.page is None:
+        return block.place
+    cells = [cell for leaf in leaves if leaf.row >= 0 for cell in layout.rows[leaf.row]]
+    boxes = [cell.bbox for cell in cells if cell.bbox and cell.page == cells[0].page]
+    if not boxes:
+        return block.place
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    page = cells[0].page or block.place.page
+    return Place(None, page, (min(lefts), min(tops), max(rights), max(bottoms)))
+
+
+def _only_id(ids: Mapping[int, str], blocks: Collection[int]) -> str | None:
+    found = [ids[index] for index in blocks if index in ids] if ids else []
+    return found[0] if len(found) == 1 else None

@@ -22,7 +22,7 @@ _TERMS = frozenset(["dt", "summary", "legend"])
 _DECLARING = HEADINGS | PREFORMATTED | _LISTS | _TERMS | {"li", "table", "blockquote", "figcaption"}
 _ARIA_TAGS = {"heading": "h2", "listitem": "li", "table": "table", "grid": "table"}
 _LONGEST_HEADING = 400
-_LONGEST_CAPTION = 3000
+_LONGEST_CAPTION = 6000
 _LONGEST_BOLD_LEAD = 100
 # Paths and Markdown indentation would grow with the square of a greater depth.
 _DEEPEST = 32

@@ -7,7 +7,8 @@ from typing import Literal
 from lxml import etree
 
 from schemas.nodes import TEXT, NodeTree
-from transforms.markup.parse import parse_markup
+from transforms.markup.parse_html import parse_html
+from transforms.markup.parse_xml import xml_root
 from transforms.markup.settings import MarkupSettings
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -21,7 +22,10 @@ def element_tree(
     content_type: str | None = None,
 ) -> "etree._ElementTree[etree._Element]":
     """Parse a document as docbeam does, into a tree on which to evaluate its XPaths."""
-    return _from_nodes(parse_markup(data, format, settings or MarkupSettings(), content_type))
+    settings = settings or MarkupSettings()
+    if format == "xml":
+        return xml_root(data, settings, content_type).getroottree()
+    return _from_nodes(parse_html(data, settings, content_type))
 
 
 def node_indexes(

@@ -4,6 +4,7 @@ from typing import Literal
 
 from schemas.nodes import NodeTree
 from transforms.markup.parse_html import parse_html
+from transforms.markup.parse_xml import parse_xml
 from transforms.markup.settings import MarkupSettings
 
 
@@ -14,4 +15,5 @@ def parse_markup(
     content_type: str | None = None,
 ) -> NodeTree:
     """Parse a document. `content_type` is its HTTP header, if it had one."""
-    return parse_html(data, settings, content_type)
+    parse = parse_html if format == "html" else parse_xml
+    return parse(data, settings, content_type)

@@ -2,6 +2,39 @@
 
 from setuptools import find_packages, setup
 
+EXTRAS = {
+    "s3": ["apache-beam[aws]"],
+    "gcp": ["apache-beam[gcp]"],
+    "azure": ["apache-beam[azure]"],
+    "dask": ["apache-beam[dask]"],
+    "yaml": ["apache-beam[yaml]"],
+    "pandas": ["pandas"],
+    "tokenizers": ["tokenizers>=0.20"],
+}
+# What `make test` and `make lint` need.
+EXTRAS["dev"] = [
+    *EXTRAS["pandas"],
+    *EXTRAS["tokenizers"],
+    "duckdb",
+    "hypothesis",
+    "import-linter",
+    "markdown-it-py",
+    "mypy",
+    "pytest",
+    "ruff",
+    "types-lxml",
+    "types-tqdm",
+]
+# What `make test-all` adds.
+EXTRAS["test-all"] = [
+    *EXTRAS["dev"],
+    *EXTRAS["s3"],
+    *EXTRAS["dask"],
+    *EXTRAS["yaml"],
+    "build",
+    "moto[server]",
+]
+
 setup(
     name="docbeam",
     version="0.1.0",
@@ -12,7 +45,9 @@ setup(
     package_data={"": ["py.typed", "*.npz", "*.toml", "*.css", "*.js", "*.html"]},
     install_requires=[
         "apache-beam>=2.79",
-        "fastwarc>=2.1",
+        "backports.zstd>=1; python_version < '3.14'",
+        "brotli>=1.2",
+        "isal>=1.7",
         "loky>=3.5",
         "lxml>=6",
         "numpy>=2",
@@ -25,17 +60,6 @@ setup(
         "tqdm>=4.66",
         "w3lib>=2.6",
     ],
-    extras_require={
-        "dev": [
-            "duckdb",
-            "hypothesis",
-            "import-linter",
-            "mypy",
-            "pandas",
-            "pytest",
-            "ruff",
-            "types-lxml",
-        ],
-    },
+    extras_require=EXTRAS,
     entry_points={"console_scripts": ["docbeam = beam_jobs.cli:main"]},
 )

@@ -1,0 +1,68 @@
+"""`docbeam status`: whether the run in an output folder is finished, and what it holds."""
+
+import argparse
+import json
+from collections import Counter
+from typing import Any
+
+from beam_jobs.arguments import accept_beam_options
+from transforms.io.output import vars_of
+from transforms.io.run import Run, read_run
+from transforms.io.storage import is_remote
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("folder", metavar="DIR", help="the --output of `docbeam extract`")
+    parser.add_argument(
+        "--json", action="store_true", help="print JSON, with settings and versions"
+    )
+    accept_beam_options(parser, workers=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print the state. The exit status is 0 only if the run is finished."""
+    if is_remote(args.folder):
+        from beam_jobs.runner import Runner
+
+        Runner(args.beam_options)
+    found = read_run(args.folder)
+    missing = len(found.missing_parts())
+    finished = found.finished and not missing
+    if args.json:
+        stored = {name: found.record[name] for name in ("format_version", "versions", "settings")}
+        print(json.dumps({**state(found), "finished": finished, **stored}, indent=2))
+    else:
+        print(summary(found, missing))
+    return 0 if finished else 1
+
+
+def state(run: Run) -> dict[str, Any]:
+    """Return the run's progress and counts as plain data."""
+    shards = len(run.plan.shards)
+    return {
+        "finished": run.finished,
+        "shards": {"planned": shards, "done": shards - len(run.tasks())},
+        "counts": vars_of(run.counts),
+    }
+
+
+def summary(run: Run, missing_parts: int = 0) -> str:
+    """Return a few lines for a person."""
+    counts, shards = run.counts, state(run)["shards"]
+    heading = "Finished" if run.finished and not missing_parts else "Unfinished"
+    rows = (f"{name} {counts.rows[name]:,}" for name in run.settings.dataset_names)
+    lines = {
+        "done": f"{counts.documents:,} document{'s' * (counts.documents != 1)}",
+        "failed": f"{counts.errors.total():,} ({_tally(counts.errors)})" if counts.errors else "0",
+        "skipped": _tally(counts.skipped),
+        "rows": ", ".join(rows),
+        "missing": missing_parts and f"files of {missing_parts:,} parts; run the job again",
+        "output": run.folder.path,
+    }
+    head = f"{heading}: {shards['done']:,} of {shards['planned']:,} shards"
+    return "\n".join([head, *(f"  {name:8} {text}" for name, text in lines.items() if text)])
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.most_common())

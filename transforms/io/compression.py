@@ -1,0 +1,47 @@
+"""Compressed files, known by their first bytes. Each decoder raises if its input is cut short."""
+
+import bz2
+import gzip
+import lzma
+import re
+import sys
+from collections.abc import Callable
+from typing import IO, Any, cast
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+__all__ = ["GZIP_MAGIC", "decompressed", "peek", "without_compression_suffix", "zstd"]
+
+GZIP_MAGIC = b"\x1f\x8b\x08"
+_DECODERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    GZIP_MAGIC: gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+    b"\x28\xb5\x2f\xfd": zstd.open,
+}
+_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
+
+
+def peek(file: IO[bytes], size: int) -> bytes:
+    """Return the first bytes of a file, and leave it at its start."""
+    file.seek(0)
+    head = file.read(size)
+    file.seek(0)
+    return head
+
+
+def decompressed(file: IO[bytes]) -> IO[bytes]:
+    """Return a file's content from its start: the file itself, unless it is compressed."""
+    head = peek(file, 8)
+    for magic, decoder in _DECODERS.items():
+        if head.startswith(magic):
+            return cast(IO[bytes], decoder(file))
+    return file
+
+
+def without_compression_suffix(name: str) -> str:
+    """Return `page.html` for `page.html.gz`."""
+    return _SUFFIX.sub("", name)

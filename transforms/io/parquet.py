@@ -1,0 +1,80 @@
+"""The rows of a Parquet file. A row's `record` is its number, from 0."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from schemas.plan import Piece
+from transforms.document import Document
+from transforms.io.columns import check_columns, find_column, row_document
+from transforms.io.reading import Items, damaged, origin_in
+from transforms.io.settings import InputSettings, split_names
+
+_ROWS_AT_ONCE = 16
+_BUFFER_BYTES = 1024 * 1024
+
+
+def read_parquet(
+    file: IO[bytes], piece: Piece, settings: InputSettings, near: str | None = None
+) -> Items:
+    """Yield the piece's range of rows."""
+    parquet = pq.ParquetFile(file, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+    present = parquet.schema_arrow.names
+    check_columns(present, settings)
+    wanted = [settings.content_column, settings.id_column, settings.url_column]
+    found = (find_column(name, present) for name in wanted + split_names(settings.keep_columns))
+    columns = [name for name in dict.fromkeys(found) if name is not None]
+    first = 0
+    for group in range(parquet.num_row_groups):
+        rows = range(first, first + parquet.metadata.row_group(group).num_rows)
+        first = rows.stop
+        own = _own_rows(rows, piece, parquet.metadata.num_rows)
+        if near is not None:
+            own = range(int(near), int(near) + 1) if near.isdecimal() else range(0)
+        if own and own.start in rows:
+            batches = parquet.iter_batches(_ROWS_AT_ONCE, [group], columns, use_threads=False)
+            yield from _read_group(batches, rows.start, own, piece, settings)
+
+
+def _own_rows(group: range, piece: Piece, total: int) -> range:
+    """Return the piece's rows of a row group.
+
+    A group can only be decoded from its start, so no more than `lanes` slices share one.
+    """
+    if piece.slices == 1 or not group:
+        return group
+    chunks = min(piece.lanes, -(-len(group) * piece.slices // total))
+    edges = [group.start + len(group) * chunk // chunks for chunk in range(chunks + 1)]
+    span = piece.span(total)
+    own = [(start, stop) for start, stop in pairwise(edges) if start in span]
+    return range(own[0][0], own[-1][1]) if own else range(0)
+
+
+def _read_group(
+    batches: Iterator[pa.RecordBatch],
+    number: int,
+    own: range,
+    piece: Piece,
+    settings: InputSettings,
+) -> Items:
+    while number < own.stop:
+        try:
+            batch = next(batches)
+        except Exception as error:
+            for lost in range(max(number, own.start), own.stop):
+                yield damaged(origin_in(piece, str(lost)), error)
+            return
+        for row in range(max(number, own.start), min(number + len(batch), own.stop)):
+            yield _document(batch.slice(row - number, 1), str(row), piece, settings)
+        number += len(batch)
+
+
+def _document(row: pa.RecordBatch, record: str, piece: Piece, settings: InputSettings) -> Document:
+    origin = origin_in(piece, record)
+    try:
+        return row_document(row.to_pylist()[0], origin, settings)
+    except Exception as error:
+        return damaged(origin, error)

@@ -1,0 +1,193 @@
+"""The responses in a WARC file.
+
+A response's `record` is its offset as a CDX index gives it: that of its gzip member, or, in a
+file that is plain or compressed as one stream, its offset in the uncompressed bytes.
+
+The framing is read here because a job must know exact offsets and notice every cut, and WARC
+libraries pass over a clipped record in silence.
+"""
+
+import contextlib
+import datetime
+import io
+import os
+import re
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from schemas.errors import DocumentError
+from schemas.outline import Notice
+from schemas.plan import Piece
+from transforms.document import Document
+from transforms.io import http
+from transforms.io.admit import admit, too_large
+from transforms.io.compression import GZIP_MAGIC, decompressed, peek
+from transforms.io.gzip_members import BAD_GZIP, find_member, members
+from transforms.io.reading import Items, Skipped, damaged, origin_in
+from transforms.limits import Limits
+
+_MAGIC = b"WARC/"
+_VERSION_LINE = re.compile(rb"WARC/\d+\.\d+\s*")
+_HEADER_BYTES = 256 * 1024
+_CHUNK_BYTES = 1024 * 1024
+_CUT_SHORT = Notice("truncated", "the crawler stored only the start of this response")
+
+
+class _Record(NamedTuple):
+    offset: int
+    headers: dict[str, str]
+    # A response's bytes, or why they cannot be had.
+    block: bytes | Exception
+
+
+def read_warc(file: IO[bytes], piece: Piece, limits: Limits, near: str | None = None) -> Items:
+    """Yield the piece's range of gzip members, or its lane of a file that cannot seek."""
+    if _has_member_per_record(file, limits):
+        size = file.seek(0, os.SEEK_END)
+        span = piece.span(size)
+        # Neighbouring slices find their common edge in the same way, so they cannot disagree.
+        start = span.start and find_member(file, span.start, _MAGIC, proven=True)
+        stop = span.stop and find_member(file, span.stop, _MAGIC, proven=True)
+        if near and near.partition("+")[0].isdecimal():
+            start = int(near.partition("+")[0])
+        yield from _read_members(file, range(start, stop), piece, limits)
+    elif piece.number < piece.lanes:
+        responses = 0
+        for record in _records(decompressed(file), limits):
+            if piece.owns(responses):
+                yield _item(record, str(record.offset), piece, limits)
+            responses += _is_response(record.headers)
+
+
+def _has_member_per_record(file: IO[bytes], limits: Limits) -> bool:
+    if peek(file, len(GZIP_MAGIC)) != GZIP_MAGIC:
+        return False
+    records = _records(io.BufferedReader(next(members(file, 0))), limits)
+    next(records, None)
+    return not any(record.headers for record in records)
+
+
+def _read_members(file: IO[bytes], span: range, piece: Piece, limits: Limits) -> Items:
+    start = span.start
+    while start in span:
+        for member in members(file, start):
+            if member.start not in span:
+                return
+            record = None
+            for record in _records(io.BufferedReader(member, _HEADER_BYTES), limits):
+                within = f"+{record.offset}" if record.offset else ""
+                yield _item(record, f"{member.start}{within}", piece, limits)
+            if record and isinstance(record.block, BAD_GZIP):
+                start = find_member(file, member.start + 1, _MAGIC, proven=False)
+                break
+        else:
+            return
+
+
+def _records(stream: IO[bytes], limits: Limits) -> Iterator[_Record]:
+    """Yield a stream's records. Damage comes as a record too; a failing decoder is the last."""
+    reader = _Reader(stream)
+    offset, headers = 0, {}
+    try:
+        line = reader.filled_line()
+        while line:
+            offset, headers = reader.offset - len(line), {}
+            block: bytes | Exception
+            try:
+                if not _VERSION_LINE.fullmatch(line):
+                    raise ValueError("no WARC record starts here")
+                headers = http.parse_headers(reader.header_lines())
+                block = _block(reader, headers, limits)
+                # This also has a member's checksum verified before its record is trusted.
+                line = reader.filled_line()
+            except ValueError as error:
+                block, line = error, reader.filled_line()
+                while line and not _VERSION_LINE.fullmatch(line):
+                    line = reader.filled_line()
+            yield _Record(offset, headers, block)
+    except Exception as error:
+        yield _Record(offset, headers, error)
+
+
+def _block(reader: "_Reader", headers: dict[str, str], limits: Limits) -> bytes | Exception:
+    if not headers.get("content-length", "").isdecimal():
+        raise ValueError("the record has no Content-Length")
+    length = int(headers["content-length"])
+    oversized = length > limits.max_bytes + _HEADER_BYTES
+    chunks = reader.chunks(length)
+    if _is_response(headers) and not oversized:
+        return b"".join(chunks)
+    for _ in chunks:
+        pass
+    return too_large(limits) if _is_response(headers) else b""
+
+
+class _Reader:
+    """Reads a stream in bounded steps, and knows its offset."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.offset = 0
+
+    def _line(self) -> bytes:
+        line = self._stream.readline(_HEADER_BYTES)
+        self.offset += len(line)
+        return line
+
+    def filled_line(self) -> bytes:
+        while (line := self._line()).isspace():
+            pass
+        return line
+
+    def header_lines(self) -> Iterator[bytes]:
+        limit = self.offset + _HEADER_BYTES
+        while not (line := self._line()).isspace():
+            if not line or self.offset > limit:
+                raise ValueError("the record's header does not end")
+            yield line
+
+    def chunks(self, length: int) -> Iterator[bytes]:
+        end = self.offset + length
+        while self.offset < end:
+            chunk = self._stream.read(min(_CHUNK_BYTES, end - self.offset))
+            if not chunk:
+                raise ValueError(f"{end - self.offset:,} bytes of the record are missing")
+            self.offset += len(chunk)
+            yield chunk
+
+
+def _is_response(headers: dict[str, str]) -> bool:
+    return headers.get("warc-type", "").lower() == "response"
+
+
+def _item(record: _Record, name: str, piece: Piece, limits: Limits) -> Document | Skipped:
+    headers, block = record.headers, record.block
+    if isinstance(block, bytes) and not _is_response(headers):
+        return Skipped("other WARC records")
+    origin = origin_in(
+        piece,
+        name,
+        url=headers.get("warc-target-uri", "").strip("<>") or None,
+        warc_record_id=headers.get("warc-record-id"),
+        fetched_at=_date(headers.get("warc-date", "")),
+    )
+    if isinstance(block, Exception):
+        return damaged(origin, block, "the file is unreadable from here to its next whole record")
+    try:
+        response = http.parse_response(block)
+        content_type = response.headers.get("content-type")
+        origin = origin._replace(http_status=response.status, content_type=content_type)
+        if response.status // 100 != 2:
+            raise DocumentError("http_status", f"the server answered {response.status}")
+        body, whole = http.decode_body(response, limits)
+    except Exception as error:
+        return damaged(origin, error)
+    cut_short = not whole or "warc-truncated" in headers
+    return admit(origin, body, limits, warnings=(_CUT_SHORT,) if cut_short else ())
+
+
+def _date(text: str) -> datetime.datetime | None:
+    with contextlib.suppress(ValueError, OverflowError):
+        date = datetime.datetime.fromisoformat(text)
+        return date.replace(tzinfo=date.tzinfo or datetime.UTC).astimezone(datetime.UTC)
+    return None

@@ -1,0 +1,1 @@
+"""The PTransforms: thin wrappers, and the only modules here that import Beam."""

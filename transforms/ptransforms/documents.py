@@ -1,0 +1,116 @@
+"""Transforms for users' own pipelines: files or content in, one `Result` a document out."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import apache_beam as beam
+
+from schemas.plan import Piece
+from schemas.records import Result
+from transforms.document import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Document
+from transforms.io.columns import as_text, find_column, row_document
+from transforms.io.inputs import expand_inputs
+from transforms.io.parts import count_results
+from transforms.io.read import read_piece
+from transforms.io.shards import cut_shards
+from transforms.ptransforms import counters
+from transforms.ptransforms.stages import Configured, through_stages
+from transforms.settings import Settings
+from transforms.single import content_document, content_origin
+from transforms.stages import results_of
+
+_Path = str | os.PathLike[str]
+
+
+class ReadDocuments(Configured):
+    """Reads whatever `docbeam extract` reads, and gives one `Document` each.
+
+    The inputs are listed when the pipeline is built. More `workers` cut large files finer.
+    """
+
+    def __init__(
+        self,
+        inputs: _Path | Iterable[_Path],
+        settings: Settings | None = None,
+        *,
+        workers: int = 8,
+        **options: Any,
+    ) -> None:
+        super().__init__(settings, **options)
+        each = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+        self.paths = [os.fspath(path) for path in each]
+        self.workers = workers
+
+    def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
+        shards = cut_shards(expand_inputs(self.paths).files, self.workers)
+        pieces = begin | beam.Create([shard.pieces for shard in shards]).with_output_types(Any)
+        return pieces | "Read" >> beam.FlatMap(_read, self.settings)
+
+
+def _read(pieces: Any, settings: Settings) -> Iterator[Document]:
+    for piece in pieces:
+        items = read_piece(Piece(*piece), settings)
+        yield from (item for item in items if isinstance(item, Document))
+
+
+class BatchDocuments(Configured):
+    """Makes the `Batch` elements that the stages take.
+
+    An element is bytes, markup as a string, a pair of an id and either, a dict or schema'd row
+    with the columns that the settings name, or a `Document` from `ReadDocuments`.
+    """
+
+    def expand(self, elements: beam.PCollection) -> beam.PCollection:
+        batching = beam.BatchElements(BATCH_BYTES, BATCH_BYTES, element_size_fn=_weight)
+        return elements | "Admit" >> beam.Map(_admit, self.settings) | batching | beam.Map(_batch)
+
+
+def _admit(element: Any, settings: Settings) -> Document:
+    if isinstance(element, Document):
+        return element
+    if hasattr(element, "_asdict"):
+        element = element._asdict()
+    if isinstance(element, Mapping):
+        content = element.get(find_column(settings.content_column, element))
+        named = content if isinstance(content, str | bytes) else repr(element)
+        return row_document(element, content_origin(named), settings)
+    doc_id, data = element if isinstance(element, tuple) and len(element) == 2 else (None, element)
+    data = b"" if data is None else data
+    if not isinstance(data, str | bytes):
+        raise TypeError(f"expected bytes, a string, (id, content) or a row, not {type(data)}")
+    origin = content_origin(data)
+    return content_document(
+        data, origin._replace(doc_id=as_text(doc_id) or origin.doc_id), settings
+    )
+
+
+def _weight(document: Document) -> int:
+    return max(len(document.data), BATCH_BYTES // BATCH_DOCUMENTS)
+
+
+def _batch(documents: list[Document]) -> Batch:
+    return Batch(documents)
+
+
+class Results(beam.PTransform):
+    """Takes the batches that `Linearize` gives, and gives one `Result` a document."""
+
+    def expand(self, batches: beam.PCollection) -> beam.PCollection:
+        return batches | "Unbatch" >> beam.FlatMap(_results)
+
+
+def _results(batch: Batch) -> Iterable[Result]:
+    results = results_of(batch.documents)
+    counters.report(count_results(results))
+    return results
+
+
+class ExtractDocuments(Configured):
+    """Gives one `Result` for each element that `BatchDocuments` takes.
+
+    A bad document gives a result whose `error` is set; it does not fail the pipeline.
+    """
+
+    def expand(self, elements: beam.PCollection) -> beam.PCollection:
+        return through_stages(elements | BatchDocuments(self.settings), self.settings) | Results()

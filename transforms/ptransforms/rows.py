@@ -1,0 +1,70 @@
+"""One dataset as rows with a Beam schema."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple, Optional
+
+import apache_beam as beam
+import numpy as np
+import pyarrow as pa
+from apache_beam.utils.timestamp import Timestamp
+
+from schemas.datasets import SCHEMAS
+from schemas.errors import UsageError
+from schemas.records import Result
+from transforms.io.unicode import well_formed
+
+_PLAIN_TYPES = {
+    pa.string(): str,
+    pa.binary(): bytes,
+    pa.bool_(): bool,
+    pa.int32(): np.int32,
+    pa.float32(): np.float32,
+    pa.float64(): float,
+    pa.date32(): datetime.date,
+    pa.timestamp("us", "UTC"): Timestamp,
+}
+
+
+class Rows(beam.PTransform):
+    """Flattens one dataset of `Result` elements into named tuples with a Beam schema."""
+
+    def __init__(self, dataset: str) -> None:
+        if dataset not in SCHEMAS:
+            raise UsageError(f"the datasets are {', '.join(SCHEMAS)}, not {dataset!r}")
+        super().__init__(f"Rows({dataset})")
+        self.dataset = dataset
+
+    def expand(self, results: beam.PCollection) -> beam.PCollection:
+        row_type = _beam_type(pa.struct(SCHEMAS[self.dataset]))
+        return results | "Flatten" >> beam.FlatMap(_rows, self.dataset).with_output_types(row_type)
+
+
+def _rows(result: Result, dataset: str) -> Iterator[Any]:
+    kind = pa.struct(SCHEMAS[dataset])
+    return (_beam_value(well_formed(row), kind) for row in result.rows(dataset))
+
+
+@cache
+def _beam_type(kind: pa.DataType) -> Any:
+    if pa.types.is_struct(kind):
+        columns = [(field.name, Optional[_beam_type(field.type)]) for field in kind]  # noqa: UP045
+        row_type = NamedTuple("Row", columns)  # type: ignore[misc]
+        beam.coders.registry.register_coder(row_type, beam.coders.RowCoder)
+        return row_type
+    if pa.types.is_map(kind):
+        return Mapping[str, _beam_type(kind.item_type)]  # type: ignore[misc]
+    if pa.types.is_list(kind):
+        return Sequence[_beam_type(kind.value_type)]  # type: ignore[misc]
+    return _PLAIN_TYPES[kind]
+
+
+def _beam_value(value: Any, kind: pa.DataType) -> Any:
+    if isinstance(value, dict):
+        return _beam_type(kind)(*(_beam_value(value[field.name], field.type) for field in kind))
+    if isinstance(value, list | tuple):
+        if pa.types.is_map(kind):
+            return dict(value)
+        return [_beam_value(item, kind.value_type) for item in value]
+    return Timestamp.from_utc_datetime(value) if isinstance(value, datetime.datetime) else value

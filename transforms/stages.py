@@ -1,0 +1,219 @@
+"""The stages as plain functions from documents to documents. Each PTransform wraps one.
+
+A format's libraries are imported when that format is met, so that one page converts quickly.
+"""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, cast
+
+from schemas.errors import DocumentError, UsageError
+from schemas.outline import Notice, Outline
+from schemas.records import Result, kept_name
+from transforms.document import Document, failed
+from transforms.settings import Settings
+
+Stage = Callable[[list[Document], Settings], list[Document]]
+Step = Callable[[Document, Settings], Document]
+
+# These would fail every document alike, so they fail the job.
+_NOT_THE_DOCUMENT = (UsageError, ImportError)
+
+
+def _for_each(stage: str, caught: type[Exception] = Exception) -> Callable[[Step], Stage]:
+    """Make a stage of a step. Whatever a step raises becomes that document's row in `errors`."""
+
+    def decorate(step: Step) -> Stage:
+        def guarded(document: Document, settings: Settings) -> Document:
+            try:
+                return document if document.result else step(document, settings)
+            except _NOT_THE_DOCUMENT:
+                raise
+            except caught as error:
+                return failed(document.origin, stage, error)
+
+        @wraps(step, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
+        def run(documents: list[Document], settings: Settings) -> list[Document]:
+            return [guarded(document, settings) for document in documents]
+
+        return run
+
+    return decorate
+
+
+@_for_each("parse")
+def parse_markup(document: Document, settings: Settings) -> Document:
+    """Parse HTML and XML into node arrays."""
+    if document.format not in ("html", "xml"):
+        return document
+    from transforms.markup import parse
+
+    content_type = document.origin.content_type
+    tree = parse.parse_markup(document.data, document.format, settings, content_type)
+    return replace(document, tree=tree)
+
+
+@_for_each("featurize")
+def featurize_nodes(document: Document, settings: Settings) -> Document:
+    """Compute the node features of the documents that a model will judge."""
+    if document.tree is None:
+        return document
+    from transforms.content.features import featurize
+    from transforms.content.model import model_for
+
+    if model_for(document.tree.format, settings) is None:
+        return document
+    return replace(document, features=featurize(document.tree))
+
+
+def classify_nodes(documents: list[Document], settings: Settings) -> list[Document]:
+    """Score the nodes of all the documents at once."""
+    try:
+        return _score(documents, settings)
+    except _NOT_THE_DOCUMENT:
+        raise
+    except Exception:
+        return _score_alone(documents, settings)
+
+
+@_for_each("classify")
+def _score_alone(document: Document, settings: Settings) -> Document:
+    return _score([document], settings)[0]
+
+
+def _score(documents: list[Document], settings: Settings) -> list[Document]:
+    scored = list(documents)
+    for format in ("html", "xml"):
+        features = {
+            index: document.features
+            for index, document in enumerate(documents)
+            if document.format == format and document.features is not None
+        }
+        if features:
+            from transforms.content.model import model_for
+
+            model = model_for(format, settings)
+            assert model is not None  # or there would be no features
+            for index, scores in zip(features, model.score([*features.values()]), strict=True):
+                scored[index] = replace(documents[index], scores=scores)
+    return scored
+
+
+@_for_each("boundaries")
+def find_boundaries(document: Document, settings: Settings) -> Document:
+    """Choose the nodes that are content: by their scores, or all where there are none."""
+    tree, features, scores = document.tree, document.features, document.scores
+    if tree is None:
+        return document
+    from transforms.content.model import model_for
+    from transforms.content.select import select_all, select_content
+
+    with_rows = "nodes" in settings.dataset_names
+    model = model_for(tree.format, settings)
+    if model is None or features is None or scores is None:
+        selection = select_all(tree, with_rows)
+    else:
+        selection = select_content(tree, features, scores, model, settings, with_rows)
+    return replace(document, selection=selection, features=None, scores=None)
+
+
+# The child process reports all that a PDF causes. Anything else means the worker is being stopped.
+@_for_each("pdf", DocumentError)
+def extract_pdf(document: Document, settings: Settings) -> Document:
+    """Read PDFs into outlines."""
+    if document.format != "pdf":
+        return document
+    from transforms.pdf import isolate
+
+    images = "figures" in settings.dataset_names
+    return replace(
+        document, outline=isolate.extract_pdf(cast(bytes, document.data), settings, images)
+    )
+
+
+@_for_each("linearize")
+def linearize(document: Document, settings: Settings) -> Document:
+    """Make the rows of every dataset that is asked for, and let go of all else."""
+    from transforms.linearize import rows
+
+    origin, selection, datasets = document.origin, document.selection, settings.dataset_names
+    outline = document.outline or _markup_outline(document, settings)
+    made = rows.linearize(
+        outline,
+        settings,
+        doc_id=origin.doc_id,
+        source=origin.source,
+        url=origin.url,
+        datasets=datasets,
+    )
+    data = document.data.encode() if isinstance(document.data, str) else document.data
+    row = {
+        **origin._asdict(),
+        "format": document.format,
+        "sha256": hashlib.sha256(data).hexdigest(),
+        "title": outline.metadata.title,
+        "author": outline.metadata.author,
+        "published": outline.metadata.published,
+        "language": outline.metadata.language,
+        "text": made.text,
+        "markdown": made.markdown,
+        "word_count": made.word_count,
+        "kept_share": selection and selection.kept_share,
+        "confidence": selection and selection.confidence,
+        "content_xpaths": selection and selection.content_xpaths,
+        "page_count": outline.page_count,
+        "warnings": [notice._asdict() for notice in _warnings(document, outline)],
+        **{kept_name(name): value for name, value in document.kept.items()},
+    }
+
+    def traced(rows: list[Any]) -> list[Any]:
+        # Inputs' own ids may repeat, so every row also names its source.
+        return [{"doc_id": origin.doc_id, "source": origin.source, **row} for row in rows]
+
+    nodes = traced(selection.node_rows if selection else [])
+    result = Result(row, None, made.passages, traced(made.tables), traced(made.figures), nodes)
+    return Document(origin, result=result)
+
+
+def _markup_outline(document: Document, settings: Settings) -> Outline:
+    from transforms.markup.outline import build_outline
+
+    if document.tree is None:
+        raise UsageError("Linearize needs ParseMarkup and ExtractPdf before it")
+    tree, selection = document.tree, document.selection
+    keep = selection.keep if selection else [True] * len(tree.tags)
+    return build_outline(tree, keep, settings, document.origin.url)
+
+
+def _warnings(document: Document, outline: Outline) -> list[Notice]:
+    warnings = [*document.warnings, *outline.warnings]
+    if not outline.blocks and not outline.warnings:
+        warnings.append(Notice("no_content", "no content was found in the document"))
+    return warnings
+
+
+STAGES: tuple[Stage, ...] = (
+    parse_markup,
+    featurize_nodes,
+    classify_nodes,
+    find_boundaries,
+    extract_pdf,
+    linearize,
+)
+
+
+def results_of(documents: list[Document]) -> list[Result]:
+    """Return the results of documents that have been through `linearize`."""
+    results = [document.result for document in documents if document.result]
+    if len(results) != len(documents):
+        raise UsageError("documents have results only after Linearize")
+    return results
+
+
+def convert(documents: list[Document], settings: Settings) -> list[Result]:
+    """Run documents through every stage."""
+    for stage in STAGES:
+        documents = stage(documents, settings)
+    return results_of(documents)

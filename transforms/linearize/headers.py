@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from schemas.errors import DocumentError
@@ -15,13 +16,15 @@ Role = Literal["note", "head", "section", "body"]
 # A longer text is not repeated as a header.
 LONGEST_LABEL = 300
 _MOST_HEAD_ROWS = 8
-_MOST_STUB_COLUMNS = 4
+# Some tables indent with many narrow columns.
+_MOST_STUB_COLUMNS = 12
 _SAMPLE_ROWS = 50
 _QUANTITY = re.compile(
     r"(?:[※*]\s?\d?[,\s]*)*[\s(（\[<>≤≥~≈±+\-−–△▲$€£¥￥]*[.,]?\d[\d\s.,，．%％‰±×/:()（）\[\]+\-−–△*†‡]*"
     r"(?:[a-zA-Z€円株人名倍件]|[千万億]+[円株]?|百万円)?"
 )
 _YEARS = re.compile(r"(?:1[89]|20)\d\d(?:\s?[-–/]\s?\d{1,4}){0,2}[a-z*]?")
+_DATE = re.compile(r"(?:FY\s?|\w{3,9}\.? )?(?:19|20)\d\d(?:\s?[年/-][\d\s年月日期度末/-]*)?")
 _NO_VALUE = frozenset("- – — ― － ‐ … ... .. n/a N/A na NA x".split())
 
 
@@ -39,8 +42,7 @@ class Layout:
 
     def is_header(self, cell: Cell) -> bool:
         """Tell whether a cell is marked as a header or inferred to be one."""
-        role = self.roles[cell.row]
-        return cell.is_header or role in ("head", "section") or cell.col < self.stub
+        return cell.is_header or self.roles[cell.row] != "body" or cell.col < self.stub
 
 
 def infer_layout(table: Table, limits: Limits) -> Layout:
@@ -49,8 +51,8 @@ def infer_layout(table: Table, limits: Limits) -> Layout:
     width = max([cell.col + cell.col_span for cell in table.cells], default=0)
     if height * width > limits.max_table_cells:
         raise DocumentError(
-            "too_large",
-            f"a table has {height:,} rows and {width:,} columns; raise --max-table-cells to read it",
+            "table_too_large",
+            f"a table has {height:,} rows and {width:,} columns; raise --max-table-cells",
         )
     rows: list[list[Cell]] = [[] for _ in range(height)]
     for cell in table.cells:
@@ -82,10 +84,14 @@ def _has_quantities(row: list[Cell]) -> bool:
 
 def _count_notes(rows: list[list[Cell]], width: int) -> int:
     """Count the title and unit lines that open a table."""
-    for count, row in enumerate(rows[:4]):
+    for count, (row, below) in enumerate(pairwise(rows[:5])):
         cell = row[0]
+        if len(row) > 1 or cell.row_span > 1:
+            return count
         bracketed = cell.text[0] in "(（[" and cell.text[-1] in ")）]"
-        if len(row) > 1 or cell.row_span > 1 or not (cell.col_span == width > 1 or bracketed):
+        # A header at the right edge would start where a cell below it does.
+        astray = cell.col + cell.col_span == width and all(c.col != cell.col for c in below)
+        if not (cell.col_span == width > 1 or bracketed or (astray and cell.col > 1)):
             return count
     return 0
 
@@ -138,6 +144,8 @@ def _continues_head(rows: list[list[Cell]], count: int) -> bool:
         for cell in rows[count - 1]
     )
     below = rows[count + 1 : count + 4]
+    if len(row) > 2 and all(_DATE.fullmatch(cell.text) for cell in row[1:]):
+        return all(map(_has_quantities, below))
     no_label = row[0].col > min(other[0].col for other in below)
     numbers_follow = any(map(_has_quantities, below)) and not any(map(_is_quantity, row))
     if all(cell.text in _NO_VALUE for cell in row[1:]) and len(row) > 1:

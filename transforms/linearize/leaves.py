@@ -1,7 +1,7 @@
 """Walks an outline and gives each leaf its path from the root, within the size limit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemas.outline import Outline
 from schemas.rows import PassageKind
@@ -9,11 +9,13 @@ from transforms.linearize.excerpts import Pieces, slice_pieces
 from transforms.linearize.headers import Layout
 from transforms.linearize.paths import DEEPEST, Scope
 from transforms.linearize.settings import PassageSettings
-from transforms.linearize.size import SizeLimit, fitting_ranges
+from transforms.linearize.size import SizeLimit, gather, sentence_ranges
 from transforms.linearize.table_lines import LineWriter
-from transforms.linearize.table_paths import table_parts
+from transforms.linearize.table_paths import Part, lift_common_headers, table_parts
 from transforms.linearize.tags import Style
 
+# A paragraph of up to so many characters says what the table after it is about.
+_LONGEST_LEAD_IN = 60
 _KINDS: dict[str, PassageKind] = {
     "heading": "text",
     "paragraph": "text",
@@ -45,6 +47,12 @@ class Leaf:
     row: int = -1
     shared: Pieces | None = None
     shared_size: int = 0
+
+    def part(self, pieces: Pieces, size: int) -> "Leaf":
+        """Return a leaf with some of this one's text."""
+        return Leaf(
+            self.scope, self.block, self.kind, pieces, size, self.row, self.shared, self.shared_size
+        )
 
 
 def find_leaves(
@@ -136,61 +144,62 @@ class _Walk:
             self._add(leaf, *style.tags("caption" if block.table else block.tag), self._room(scope))
 
     def _add(self, leaf: Leaf, start: Pieces, end: Pieces, room: int) -> None:
-        """Add a leaf between `start` and `end`; one that exceeds `room`, in parts at sentences."""
-        count, pieces = self.limit.count, leaf.pieces
+        """Add a leaf between `start` and `end`; a long one in parts, cut at sentences."""
+        limit, pieces = self.limit, leaf.pieces
+        aim = room
+        if leaf.kind in ("text", "list"):
+            aim = min(room, max(limit.prose_aim - leaf.scope.size, limit.opening_aim))
         leaf.pieces = start + pieces + end
-        leaf.size = count("".join(leaf.pieces))
-        if leaf.size <= room:
+        leaf.size = limit.count("".join(leaf.pieces))
+        if leaf.size <= aim:
             self.leaves.append(leaf)
             return
-        frame = count("".join(start + end))
+        frame = limit.count("".join(start + end)) if start or end else 0
         if 4 * frame > 3 * room:
             start, pieces, end, frame = [], leaf.pieces, [], 0
         text = "".join(pieces)
-        parts = _fill(text, room - frame, self.limit, leaf.kind == "code")
-        for part, cut in zip(parts, slice_pieces(pieces, (p[:2] for p in parts)), strict=True):
-            self.leaves.append(replace(leaf, pieces=start + cut + end, size=frame + part[2]))
+        sentences = sentence_ranges(text, room - frame, limit.count, leaf.kind == "code")
+        opening = limit.opening_aim if aim < room else 0
+        parts = gather(sentences, room - frame, max(aim - frame, 1), opening)
+        trimmed = [(first, first + len(text[first:last].rstrip())) for first, last, _ in parts]
+        for part, cut in zip(parts, slice_pieces(pieces, trimmed), strict=True):
+            if any(cut):
+                self.leaves.append(leaf.part(start + cut + end, frame + part.size))
 
     def _add_table(self, index: int) -> None:
-        scope, style, count = self.scope, self.style, self.limit.count
-        by_row = self.settings.table_style == "row"
-        share = by_row and self.settings.split == "packed"
+        table, before = self.blocks[index], self.blocks[max(index - 1, 0)]
+        scope = self.scope
+        if (
+            not table.text
+            and before.kind == "paragraph"
+            and 0 < len(before.text) <= _LONGEST_LEAD_IN
+            and self.settings.split == "packed"
+        ):
+            scope = scope.led_in_by(index, table, before.text)
         for part in table_parts(self.layouts[index]):
-            room = self._room(scope)
-            writer = LineWriter(part, style, count)
-            write = writer.by_row if by_row else writer.by_cell
-            upper: tuple[str, ...] = ()
-            shared: Pieces | None = None
-            size = 0
-            for record in part.records:
-                path = part.corner + record.path
-                if share:
-                    steps = path[:-1] if record.path else path
-                    if steps != upper:
-                        upper = steps
-                        shared = style.write_path([("th", text) for text in steps], style.path)
-                        size = count("".join(shared))
-                        if 2 * size > room or not steps:
-                            shared, size = None, 0
-                    if shared:
-                        path = path[len(upper) :]
-                for line in write(record, path, room - size):
-                    leaf = Leaf(
-                        scope, index, "table", line.pieces, line.size, line.row, shared, size
-                    )
-                    if line.size <= room - size:
-                        self.leaves.append(leaf)
-                    else:
-                        self._add(leaf, line.headers, [], room - size)
+            self._add_rows(index, part, scope)
 
-
-def _fill(text: str, room: int, limit: SizeLimit, is_code: bool) -> list[tuple[int, int, int]]:
-    """Gather sentences into ranges that fit, without the white space at their edges."""
-    parts: list[tuple[int, int, int]] = []
-    for start, end, size in fitting_ranges(text, room, limit.count, is_code):
-        if parts and parts[-1][2] + size <= room:
-            parts[-1] = (parts[-1][0], end, parts[-1][2] + size)
-        else:
-            parts.append((start, end, size))
-    trimmed = ((start, start + len(text[start:end].rstrip()), size) for start, end, size in parts)
-    return [part for part in trimmed if part[0] < part[1]]
+    def _add_rows(self, index: int, part: Part, scope: Scope) -> None:
+        style, count, room = self.style, self.limit.count, self._room(scope)
+        by_row = self.settings.table_style == "row"
+        if by_row:
+            lift_common_headers(part)
+        writer = LineWriter(part, style, count)
+        write = writer.by_row if by_row else writer.by_cell
+        share = by_row and self.settings.split == "packed"
+        upper: tuple[str, ...] = ()
+        shared: Pieces | None = None
+        size = 0
+        for record in part.records:
+            path = part.corner + record.path
+            if share and (steps := path[:-1] if record.path else path) != upper:
+                upper, shared = steps, style.write_path([("th", s) for s in steps], style.path)
+                size = count("".join(shared))
+                if 2 * size > room or not steps:
+                    shared, size = None, 0
+            for line in write(record, path[len(upper) :] if shared else path, room - size):
+                leaf = Leaf(scope, index, "table", line.pieces, line.size, line.row, shared, size)
+                if line.size <= room - size:
+                    self.leaves.append(leaf)
+                else:
+                    self._add(leaf, line.headers, [], room - size)

@@ -7,7 +7,7 @@ from schemas.outline import Mark
 from transforms.linearize.marks import mark_edges
 
 _MAYBE_SPECIAL = re.compile(r"[\\`*_\[\]<&~]")
-# Only where a character could take effect: "2 * 3", "snake_case", "a < b" and "[1]" stay as they are.
+# Only where a character could take effect: not in "2 * 3", "snake_case", "a < b" or "[1]".
 _SPECIAL = re.compile(
     r"[\\`*_\]<&~](?:(?<=`)|(?<=\\)(?![^\W_]| )|(?<=\*)(?:(?<!\s\*)|(?!\s))"
     r"|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=\])(?=[(:])|(?<=<)(?![\s=]|\d[^\s@]*(?:\s|$))"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import takewhile
 
 from schemas.errors import DocumentError
 from schemas.outline import Outline
@@ -10,6 +9,7 @@ from schemas.rows import PassageKind
 from transforms.linearize.excerpts import Pieces
 from transforms.linearize.headers import Layout
 from transforms.linearize.leaves import Leaf, find_leaves
+from transforms.linearize.paths import shared_steps
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, size_limit
 from transforms.linearize.tags import Style, style_for
@@ -58,11 +58,13 @@ def _under_one_path(
     leaves: list[Leaf], settings: PassageSettings, style: Style, limit: SizeLimit
 ) -> Iterator[Passage]:
     gap = limit.count(style.between_leaves)
+    prose_most, rows_most = min(limit.most, limit.prose_aim), min(limit.most, limit.rows_aim)
     group: list[Leaf] = []
     size = 0
     for leaf in leaves:
         size += gap + leaf.size
-        if group and size <= limit.most and _joins(group[0], leaf, settings.split):
+        most = rows_most if leaf.kind == "table" else prose_most
+        if group and size <= most and _joins(group[0], group[-1], leaf, settings.split):
             group.append(leaf)
             continue
         if group:
@@ -72,11 +74,13 @@ def _under_one_path(
         yield _passage(group, style)
 
 
-def _joins(first: Leaf, leaf: Leaf, split: str) -> bool:
+def _joins(first: Leaf, last: Leaf, leaf: Leaf, split: str) -> bool:
     scope = leaf.scope
     while scope is not first.scope and scope.packed_depth and scope.parent:
         scope = scope.parent
     if scope is not first.scope or split == "leaf":
+        return False
+    if leaf.block == last.block and leaf.kind != "table":  # Parts that were cut on purpose.
         return False
     if split == "section" or (first.kind in _PROSE and leaf.kind in _PROSE):
         return True
@@ -108,7 +112,6 @@ def _whole_paths(
         groups[-1].append(_passage([leaf], style))
     for group in groups:
         pieces = [piece for part in group for piece in ("\n\n", *part.pieces)][1:]
-        levels = zip(*(part.path for part in group), strict=False)
-        path = [steps[0] for steps in takewhile(lambda steps: len(set(steps)) == 1, levels)]
+        path = list(shared_steps(part.path for part in group))
         content = "\n".join(part.content for part in group)
         yield Passage([part.leaves[0] for part in group], path, pieces, "".join(pieces), content)

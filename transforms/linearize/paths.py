@@ -1,29 +1,33 @@
 """The path from a document's root to a block: its title, headings, terms and parent items."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from schemas.outline import Block, Outline
 from transforms.linearize.excerpts import Pieces, one_line
-from transforms.linearize.size import SizeLimit, opening
+from transforms.linearize.size import SizeLimit, first_words
 from transforms.linearize.tags import Style
 
 # A path is repeated for every passage under it, so its steps are bounded.
 DEEPEST = 32
 _LONGEST_STEP = 500
-_FILE_NAME = re.compile(r"\S+\.(x?html?|xml|pdf|docx?)", re.IGNORECASE)
-_NO_BLOCK = -1
+_FILE_NAME = re.compile(r"\S+(\.(x?html?|xml|pdf|docx?)|_\d{6,})", re.IGNORECASE)
+# Outer steps are left out of a text where they would crowd out the content.
+_USUAL_PATH_SIZE = 30
 
 
 class Step(NamedTuple):
     """One ancestor in a path."""
 
-    block: int
     tag: str
     text: str
     # Whether `text` is all of the block's text.
     whole: bool
+    # Whether the `path` column has it too.
+    listed: bool = True
 
 
 @dataclass(slots=True, eq=False)
@@ -47,22 +51,27 @@ class Scope:
         """Return the scope of a whole document. A file name is no title."""
         title = outline.metadata.title
         if not title or _FILE_NAME.fullmatch(title):
-            return cls(None, None, _NO_BLOCK, ())
-        return cls(None, None, _NO_BLOCK, (_step(_NO_BLOCK, "title", title),))
+            return cls(None, None, -1, ())
+        return cls(None, None, -1, (_step("title", title),))
 
     @property
     def path(self) -> list[str]:
         """The `path` column."""
-        return [step.text for step in self.steps]
+        return [step.text for step in self.steps if step.listed]
 
     def child(self, index: int, block: Block, path_only: bool) -> "Scope":
         """Return the scope of a block that this one governs."""
-        step = _step(index, "caption" if block.table else block.tag, block.text)
+        step = _step("caption" if block.table else block.tag, block.text)
         steps = self.steps
         if steps and steps[-1].text.casefold() == step.text.casefold():
             steps = steps[:-1]
         depth = 0 if path_only else self.packed_depth + 1
         return Scope(self, block, index, (*steps, step), not path_only, depth)
+
+    def led_in_by(self, index: int, table: Block, text: str) -> "Scope":
+        """Return the scope of a table that has the line before it in place of a caption."""
+        step = Step("caption", one_line(text), whole=True, listed=False)
+        return Scope(self, table, index, (*self.steps, step))
 
     def governs(self, block: Block) -> bool:
         """Tell whether the next block in reading order is still inside this scope."""
@@ -78,21 +87,24 @@ class Scope:
         return [*self.parent.unshown(), self] if self.parent and not self.shown else []
 
     def write_prefix(self, style: Style, limit: SizeLimit) -> set[str]:
-        """Write the path in half the limit at most, and return the texts that stand in it whole.
-
-        Long steps are cut short first; then the outermost are left out.
-        """
-        steps, share = list(self.steps), limit.most // 2
+        """Write the path in half the limit at most; return the texts that stand in it whole."""
+        steps, half = self.steps, limit.most // 2
+        usual = min(half, max(_USUAL_PATH_SIZE, limit.most * 3 // 10))
         while True:
             self.prefix = style.write_path([(step.tag, step.text) for step in steps], style.path)
             self.size = limit.count("".join(self.prefix))
-            if self.size <= limit.most // 2 or not steps:
+            if self.size <= (usual if len(steps) > 2 else half) or not steps:
                 return {step.text for step in steps if step.whole}
-            share = share * 4 // 5
-            if share < 3:
-                del steps[0]
+            sizes = [limit.count(step.text) for step in steps]
+            longest = sizes.index(max(sizes))
+            # One long step is cut short sooner than it pushes out the others.
+            room = half - (self.size - sizes[longest]) if len(steps) <= 2 else usual // 2
+            text = first_words(steps[longest].text, max(room, 0), limit.count)
+            if sizes[longest] > usual and room > 2 and text and text != steps[longest].text:
+                cut = steps[longest]._replace(text=text, whole=False)
+                steps = (*steps[:longest], cut, *steps[longest + 1 :])
             else:
-                steps = [_shortened(step, share, limit) for step in steps]
+                steps = steps[1:]
 
 
 def heading_paths(outline: Outline) -> dict[int, list[str]]:
@@ -109,10 +121,11 @@ def heading_paths(outline: Outline) -> dict[int, list[str]]:
     return paths
 
 
-def _step(index: int, tag: str, text: str) -> Step:
-    return Step(index, tag, one_line(text[:_LONGEST_STEP]), len(text) <= _LONGEST_STEP)
+def shared_steps(paths: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """Return the steps that all the paths start with."""
+    levels = takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))
+    return tuple(steps[0] for steps in levels)
 
 
-def _shortened(step: Step, room: int, limit: SizeLimit) -> Step:
-    text = opening(step.text, room, limit.count)
-    return step if text == step.text else step._replace(text=text, whole=False)
+def _step(tag: str, text: str) -> Step:
+    return Step(tag, one_line(text[:_LONGEST_STEP]), len(text) <= _LONGEST_STEP)

@@ -4,24 +4,38 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from sys import maxsize
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.errors import UsageError
 from transforms.linearize.settings import DEFAULT_MAX_WORDS, PassageSettings
 from transforms.linearize.words import count_words, line_ends, sentence_ends, word_ends
 from transforms.resources import load_resource
 
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
-
 Count = Callable[[str], int]
 
 
+# What the default packing aims at, in words. Retrieval measured best with about one table row, or
+# a short opening and then a few sentences, in a passage.
+_PROSE_AIM, _OPENING_AIM, _ROWS_AIM = 70, 30, 40
+
+
 class SizeLimit(NamedTuple):
-    """`count(text)` may be `most` at most."""
+    """`count(text)` may be `most` at most. Packing stops sooner, at the aims."""
 
     count: Count
     most: int
+    prose_aim: int = maxsize
+    rows_aim: int = maxsize
+    # The first part of a long paragraph, without its path.
+    opening_aim: int = 0
+
+
+class Range(NamedTuple):
+    """A stretch of a text, and its size."""
+
+    start: int
+    end: int
+    size: int
 
 
 def size_limit(settings: PassageSettings) -> SizeLimit:
@@ -32,59 +46,85 @@ def size_limit(settings: PassageSettings) -> SizeLimit:
             lambda text: len(tokenizer.encode(text, add_special_tokens=False)),
             settings.max_tokens - tokenizer.num_special_tokens_to_add(False),
         )
-    usual = DEFAULT_MAX_WORDS if settings.split in ("packed", "leaf") else maxsize
-    return SizeLimit(count_words, settings.max_words or usual)
+    if settings.max_words:
+        return SizeLimit(count_words, settings.max_words)
+    if settings.split == "packed":
+        return SizeLimit(count_words, DEFAULT_MAX_WORDS, _PROSE_AIM, _ROWS_AIM, _OPENING_AIM)
+    return SizeLimit(count_words, DEFAULT_MAX_WORDS if settings.split == "leaf" else maxsize)
 
 
-def fitting_ranges(
-    text: str, room: int, count: Count, by_line: bool
-) -> Iterator[tuple[int, int, int]]:
-    """Yield the start, end and size of each sentence or line, in parts if it exceeds `room`."""
+def sentence_ranges(text: str, room: int, count: Count, by_line: bool) -> list[Range]:
+    """Return each sentence or line, in parts if it exceeds `room`."""
+    ranges: list[Range] = []
     start = 0
     for end in line_ends(text) if by_line else sentence_ends(text):
         sentence = text[start:end]
         if (size := count(sentence)) <= room:
-            yield start, end, size
+            ranges.append(Range(start, end, size))
         else:
-            yield from _equal_parts(
-                text, [start, *(start + e for e in word_ends(sentence))], room, count
-            )
+            edges = [start, *(start + edge for edge in word_ends(sentence))]
+            ranges += _equal_parts(text, edges, room, count)
         start = end
+    return ranges
 
 
-def opening(text: str, room: int, count: Count) -> str:
+def gather(ranges: list[Range], room: int, aim: int, opening: int) -> list[Range]:
+    """Join neighbours into even parts near `aim` and within `room`, after a shorter opening."""
+    parts: list[Range] = []
+    left = sum([size for _, _, size in ranges])
+    start, end, size = ranges[0]
+    goal = opening or _even_size(left, room, aim)
+    for next_start, next_end, more in ranges[1:]:
+        # An even part ends nearest its goal; the opening stays under it.
+        if size + more <= room and size + (more if opening else more / 2) <= goal:
+            end, size = next_end, size + more
+            continue
+        parts.append(Range(start, end, size))
+        left, opening = left - size, 0
+        start, end, size, goal = next_start, next_end, more, _even_size(left, room, aim)
+    return [*parts, Range(start, end, size)]
+
+
+def first_words(text: str, room: int, count: Count) -> str:
     """Return the first whole words of a text that fit `room`."""
     if count(text) <= room:
         return text
     for end in reversed(word_ends(text)[:room]):
         if count(text[:end]) <= room:
             return text[: len(text[:end].rstrip())]
-    return text[:1]
+    return ""
 
 
-def _equal_parts(
-    text: str, edges: list[int], room: int, count: Count
-) -> Iterator[tuple[int, int, int]]:
+def _even_size(total: int, room: int, aim: int) -> float:
+    return total / max(round(total / aim), -(-total // room), 1)
+
+
+def _equal_parts(text: str, edges: list[int], room: int, count: Count) -> Iterator[Range]:
     """Cut at word edges into equal parts that fit, and inside a word only if it does not."""
     start, end = edges[0], edges[-1]
     size = count(text[start:end])
     if size <= room or end - start == 1:
-        yield start, end, size
+        yield Range(start, end, size)
         return
     if len(edges) == 2:
         edges = [start, (start + end) // 2, end]
     words = len(edges) - 1
-    parts = min(-(-size // max(room, 1)), words)
-    for part in range(parts := max(parts, 2)):
+    parts = min(-(-size // room), words)
+    for part in range(parts):
         some = edges[words * part // parts : words * (part + 1) // parts + 1]
         yield from _equal_parts(text, some, room, count)
 
 
-def _load_tokenizer(name: str) -> "Tokenizer":
+def _tokenizer_class() -> Any:
     try:
-        import tokenizers  # noqa: F401
+        from tokenizers import Tokenizer
     except ImportError as error:
         raise UsageError("--tokenizer needs: pip install 'docbeam[tokenizers]'") from error
+    return Tokenizer
+
+
+def _load_tokenizer(name: str) -> Any:
+    _tokenizer_class()
     if Path(name).is_dir():
         name = str(Path(name, "tokenizer.json"))
     if name.lower().endswith(".json") or Path(name).is_file():
@@ -92,26 +132,23 @@ def _load_tokenizer(name: str) -> "Tokenizer":
     return _hub_tokenizer(name)
 
 
-def _parse_tokenizer(data: bytes) -> "Tokenizer":
-    from tokenizers import Tokenizer
-
+def _parse_tokenizer(data: bytes) -> Any:
     try:
-        return _counting(Tokenizer.from_buffer(data))
+        return _counting(_tokenizer_class().from_buffer(data))
     except ValueError as error:
         raise UsageError(f"not a tokenizer.json: {error}") from error
 
 
 @lru_cache(maxsize=4)
-def _hub_tokenizer(name: str) -> "Tokenizer":
-    from tokenizers import Tokenizer
-
+def _hub_tokenizer(name: str) -> Any:
+    tokenizer_class = _tokenizer_class()
     try:
-        return _counting(Tokenizer.from_pretrained(name))
+        return _counting(tokenizer_class.from_pretrained(name))
     except Exception as error:  # The hub's client and the Rust parser share no narrower class.
         raise UsageError(f"cannot load the tokenizer {name}: {error}") from error
 
 
-def _counting(tokenizer: "Tokenizer") -> "Tokenizer":
+def _counting(tokenizer: Any) -> Any:
     # Many published tokenizers cut or pad every text to one length.
     tokenizer.no_truncation()
     tokenizer.no_padding()

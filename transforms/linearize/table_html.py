@@ -41,7 +41,7 @@ def table_html(table: Table, layout: Layout, caption: str) -> str:
 
 
 def _head_rows(table: Table, layout: Layout) -> int:
-    """Count the rows of `thead`; none if a cell spans out of it, as a browser would cut the span."""
+    """Count the rows of `thead`; none if a cell spans out of it, which a browser would cut."""
     count = layout.body_start
     above = takewhile(lambda cell: cell.row < count, table.cells)
     return 0 if any(cell.row + cell.row_span > count for cell in above) else count

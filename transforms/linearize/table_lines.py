@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transforms.linearize.excerpts import Pieces
+from transforms.linearize.paths import shared_steps
 from transforms.linearize.size import Count
 from transforms.linearize.table_paths import Part, Path, Record
 from transforms.linearize.tags import Joints, Style
@@ -12,9 +13,10 @@ _EDGE = -2
 
 
 class Line(NamedTuple):
-    """Values with their headers. If `headers` is not empty, `pieces` is one value that is too long."""
+    """Values with their headers."""
 
     row: int
+    # Set apart only for one value that is too long, to be repeated for each part of it.
     headers: Pieces
     pieces: Pieces
     size: int
@@ -44,17 +46,21 @@ class LineWriter:
         if size <= room:
             yield Line(record.row, [], pieces, size)
             return
-        values = record.values
-        parts = min(size // max(room, 1) + 1, len(values))
-        for part in range(parts):
-            some = values[len(values) * part // parts : len(values) * (part + 1) // parts]
-            yield from self.by_row(record._replace(values=some), path, room)
+        values, columns = record.values, self._part.columns
+
+        def badness(cut: int) -> tuple[int, int]:
+            shared = shared_steps([columns[values[cut - 1][0]], columns[values[cut][0]]])
+            return len(shared), abs(2 * cut - len(values))
+
+        cut = min(range(1, len(values)), key=badness)
+        yield from self.by_row(record._replace(values=values[:cut]), path, room)
+        yield from self.by_row(record._replace(values=values[cut:]), path, room)
 
     def by_cell(self, record: Record, path: Path, room: int) -> Iterator[Line]:
         """Yield each value with both of its paths in full."""
         style = self._style
         if not record.values:
-            pieces = self._headers(path, style.row)[1:-1]
+            pieces = self._headers(path, Joints("", style.row.between, ""))
             yield Line(record.row, [], pieces, self._count("".join(pieces)))
         row_headers = self._headers(path, style.row)
         for col, text in record.values:
@@ -76,9 +82,7 @@ class LineWriter:
         if old and old == new:
             pieces.append(" ")
         else:
-            shared = 0
-            while shared < min(len(old), len(new)) - 1 and old[shared] == new[shared]:
-                shared += 1
+            shared = len(shared_steps([old[:-1], new[:-1]])) if len(old) > 1 else 0
             pieces += [style.shared[1]] * (len(old) - 1 - shared)
             if before != _EDGE:
                 pieces.append(style.row_stop if after == _EDGE else style.between_values)

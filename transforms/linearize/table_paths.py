@@ -8,8 +8,11 @@ from typing import NamedTuple
 from schemas.table import Cell
 from transforms.linearize.excerpts import one_line
 from transforms.linearize.headers import LONGEST_LABEL, Layout
+from transforms.linearize.paths import shared_steps
 
 Path = tuple[str, ...]
+# Column, indentation and nesting of sections. A row header stands over those of a greater rank.
+Rank = tuple[int, float, int]
 
 _DEEPEST_PATH = 8
 _MOST_NESTED_SECTIONS = 3
@@ -20,7 +23,7 @@ class Record(NamedTuple):
 
     row: int
     path: Path
-    # The column where each value stands. A merged cell is given again in each row.
+    # Each with an index into `Part.columns`. A merged cell is given again in each of its rows.
     values: list[tuple[int, str]]
 
 
@@ -30,6 +33,7 @@ class Part:
 
     # Notes, and the headers over the row headers.
     corner: Path
+    # The path of each column, then those of values that span columns or have a header beside them.
     columns: list[Path]
     records: list[Record] = field(default_factory=list)
 
@@ -39,21 +43,20 @@ def table_parts(layout: Layout) -> list[Part]:
     parts: list[Part] = []
     notes: list[Cell] = []
     heads: list[Cell] = []
-    rows = [row for row in layout.rows if row]
-    for is_head, group in groupby(rows, lambda row: layout.roles[row[0].row] in ("note", "head")):
+    rows, roles = [row for row in layout.rows if row], layout.roles
+    for is_head, group in groupby(rows, lambda row: roles[row[0].row] in ("note", "head")):
         if is_head:
             cells = [cell for row in group for cell in row]
-            notes += [cell for cell in cells if layout.roles[cell.row] == "note"]
-            heads = [cell for cell in cells if layout.roles[cell.row] == "head"]
+            notes += [cell for cell in cells if roles[cell.row] == "note"]
+            heads = [cell for cell in cells if roles[cell.row] == "head"]
             continue
-        corner = [cell for cell in heads if cell.col + cell.col_span <= layout.stub]
-        part = Part(_path(notes + corner), column_paths(heads, layout.width))
+        corner = notes + [cell for cell in heads if cell.col + cell.col_span <= layout.stub]
+        part = Part(tuple(dict.fromkeys(map(_label, corner))), column_paths(heads, layout.width))
         part.records = list(_records(list(group), layout, part.columns))
         used = {col for record in part.records for col, _ in record.values}
         shown = set(part.corner).union(*(part.columns[col] for col in used))
-        if unshown := [
-            (-1, one_line(c.text)) for c in notes + heads if one_line(c.text) not in shown
-        ]:
+        texts = (one_line(cell.text) for cell in notes + heads)
+        if unshown := [(0, text) for text in texts if text not in shown]:
             parts.append(Part((), [()], [Record(-1, (), unshown)]))
         parts.append(part)
     return parts
@@ -70,100 +73,99 @@ def column_paths(heads: list[Cell], width: int) -> list[Path]:
     return paths
 
 
+def lift_common_headers(part: Part) -> None:
+    """Move to the corner what every value has over it, such as a unit."""
+    used = {col for record in part.records for col, _ in record.values}
+    paths = [part.columns[col] for col in sorted(used)]
+    if len(set(paths)) > 1 and min(map(len, paths)) > 1:
+        common = [text for text in paths[0] if all(text in path for path in paths)]
+        part.corner += tuple(text for text in common if text not in part.corner)
+        part.columns = [tuple(t for t in path if t not in common) for path in part.columns]
+
+
 def _label(cell: Cell) -> str:
     return one_line(cell.text if len(cell.text) <= LONGEST_LABEL else cell.text[:LONGEST_LABEL])
 
 
-def _path(cells: list[Cell]) -> Path:
-    return tuple(dict.fromkeys(map(_label, cells)))[:_DEEPEST_PATH]
-
-
 def _records(rows: list[list[Cell]], layout: Layout, columns: list[Path]) -> Iterator[Record]:
-    # Row headers that are still open. One with a smaller rank stands over one with a greater.
-    ranks: list[tuple[int, float, int]] = []
+    stub, sections = layout.stub, _section_ranks(rows, layout)
+    # A label left of the first one, such as a centred "Total", heads nothing.
+    margin = rows[0][0].indent
+    ranks: list[Rank] = []
     path: list[str] = []
+    # Whether the last of `path` is yet in no record, and its row.
+    waiting, waiting_row = False, 0
     merged: list[Cell] = []
-    section_ranks = _section_ranks(rows, layout)
-    for index, row in enumerate(rows):
+    for row in rows:
         number = row[0].row
-        if number in section_ranks:
-            labels, cells = [(section_ranks[number], row[0])], []
-        else:
-            labels = [
-                ((cell.col, cell.indent, 0), cell)
-                for cell in row[: layout.stub]
-                if cell.col < layout.stub and len(cell.text) <= LONGEST_LABEL
-            ]
-            cells = row[len(labels) :]
-            if cells and labels and cells[0].col <= labels[-1][1].col:
-                labels, cells = [], row
-        # A row with no label of its own stays under a merged label and under sections.
-        if (
-            not labels
-            and layout.stub
-            and not any(c.col < layout.stub for c in merged if _covers(c, number))
-        ):
-            while ranks and ranks[-1] >= (layout.stub - 1, 0, 0):
+        if merged:
+            merged = [cell for cell in merged if cell.row + cell.row_span > number]
+        own = row
+        if merged and number not in sections:
+            again = [cell for cell in merged if cell.col > min(row[0].col, stub - 1)]
+            row = sorted(row + again, key=lambda cell: cell.col)
+        merged += [c for c in own if c.row_span > 1 and len(c.text) <= LONGEST_LABEL]
+        labels = 0
+        for cell in row:
+            if cell.col >= stub and number not in sections:
+                break
+            rank = sections.get(number) or (cell.col, max(cell.indent, margin), 0)
+            while ranks and (ranks[-1] >= rank or len(ranks) >= _DEEPEST_PATH):
+                if waiting:
+                    yield Record(waiting_row, tuple(path), [])
+                waiting = False
                 del ranks[-1], path[-1]
-        for rank, cell in labels:
-            while ranks and ranks[-1] >= rank:
-                del ranks[-1], path[-1]
+            if len(cell.text) > LONGEST_LABEL:
+                break
             ranks.append(rank)
             path.append(one_line(cell.text))
-        if merged:
-            merged = [cell for cell in merged if _covers(cell, number)]
-            repeated = [c for c in merged if c.col >= layout.stub and len(c.text) <= LONGEST_LABEL]
-            cells = sorted(cells + repeated, key=lambda cell: cell.col)
-        merged += [cell for cell in row if cell.row_span > 1]
-        below = rows[index + 1][0] if index + 1 < len(rows) else None
-        if cells:
-            yield Record(number, tuple(path), _values(cells, columns))
-        elif not (below and _stands_over(ranks[-1], below, section_ranks, layout, len(path))):
-            yield Record(number, tuple(path), [])
-        del ranks[_DEEPEST_PATH:], path[_DEEPEST_PATH:]
+            labels, waiting, waiting_row = labels + 1, True, number
+        if labels < len(row):
+            yield Record(number, tuple(path), _values(row[labels:], columns))
+            waiting = False
+    if waiting:
+        yield Record(waiting_row, tuple(path), [])
 
 
-def _covers(cell: Cell, row: int) -> bool:
-    return cell.row + cell.row_span > row
-
-
-def _stands_over(
-    rank: tuple[int, float, int],
-    below: Cell,
-    section_ranks: dict[int, tuple[int, float, int]],
-    layout: Layout,
-    depth: int,
-) -> bool:
-    """Tell whether a label will be in the path of the next row."""
-    labelled = below.col < layout.stub and len(below.text) <= LONGEST_LABEL
-    next_rank = (below.col, below.indent, 0) if labelled else (max(layout.stub - 1, 0), 0, 0)
-    return depth <= _DEEPEST_PATH and rank < section_ranks.get(below.row, next_rank)
-
-
-def _section_ranks(rows: list[list[Cell]], layout: Layout) -> dict[int, tuple[int, float, int]]:
+def _section_ranks(rows: list[list[Cell]], layout: Layout) -> dict[int, Rank]:
     """Rank each section row: over its indented rows, or else over all up to the next section."""
-    ranks: dict[int, tuple[int, float, int]] = {}
-    for index in range(len(rows) - 1, -1, -1):
-        cell = rows[index][0]
-        if layout.roles[cell.row] != "section":
-            continue
-        place = (cell.col, cell.indent) if cell.col < layout.stub else (-1, 0.0)
-        below = rows[index + 1][0] if index + 1 < len(rows) else cell
-        col, indent, nesting = ranks.get(below.row, (below.col, below.indent, 0))
-        if (col, indent) == place:
-            nesting = max(nesting - 1, -_MOST_NESTED_SECTIONS)
-        else:
-            nesting = 0 if place[0] >= 0 and place < (col, indent) else -1
-        ranks[cell.row] = (*place, nesting)
+    ranks: dict[int, Rank] = {}
+    below, margin = rows[-1][0], rows[0][0].indent
+    for row in reversed(rows):
+        cell = row[0]
+        if layout.roles[cell.row] == "section":
+            place = (cell.col, max(cell.indent, margin)) if cell.col < layout.stub else (-1, 0.0)
+            col, indent, nesting = ranks.get(below.row, (below.col, max(below.indent, margin), 0))
+            if (col, indent) == place:
+                nesting = max(nesting - 1, -_MOST_NESTED_SECTIONS)
+            else:
+                nesting = 0 if place[0] >= 0 and place < (col, indent) else -1
+            ranks[cell.row] = (*place, nesting)
+        below = cell
     return ranks
 
 
 def _values(cells: list[Cell], columns: list[Path]) -> list[tuple[int, str]]:
-    values = []
+    values: list[tuple[int, str]] = []
+    name: Cell | None = None
     for cell in cells:
-        text = one_line(cell.text)
-        values.append((cell.col, text))
-        if cell.col_span > 1 and len(text) <= LONGEST_LABEL:
-            spanned = range(cell.col + 1, cell.col + cell.col_span)
-            values += [(col, text) for col in spanned if columns[col] not in ((), columns[col - 1])]
+        col, text = cell.col, cell.text
+        if name:
+            columns.append((one_line(name.text),))
+            col, name = len(columns) - 1, None
+        elif cell.is_header and not columns[col] and cell is not cells[-1]:
+            name = cell
+            continue
+        elif cell.col_span > 1:
+            columns.append(_spanned_path(columns[col : col + cell.col_span]))
+            col = len(columns) - 1
+        values.append((col, one_line(text) if "\n" in text else text))
     return values
+
+
+def _spanned_path(paths: list[Path]) -> Path:
+    """Return the headers that some columns share, and then a list of those where they part."""
+    paths = [path for path in paths if path] or [()]
+    shared = shared_steps(paths)
+    parted = dict.fromkeys(path[len(shared)] for path in paths if len(path) > len(shared))
+    return (*shared, ", ".join(parted)) if parted else shared

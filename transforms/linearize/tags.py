@@ -32,15 +32,17 @@ class Joints(NamedTuple):
 
 
 _SPACES = Joints("", " ", " ")
+_HEADINGS = Joints("", " > ", "\n")
+_HEADERS = Joints("", " > ", ": ")
 
 
 @dataclass(frozen=True)
 class Style:
     """The strings that stand for structure. The defaults are those of `--tags plain`."""
 
-    path: Joints = Joints("", " > ", "\n")
-    row: Joints = Joints("", " > ", ": ")
-    column: Joints = Joints("", " > ", ": ")
+    path: Joints = _HEADINGS
+    row: Joints = _HEADERS
+    column: Joints = _HEADERS
     # Around the values that share an upper column header.
     shared: tuple[str, str] = (" (", ")")
     between_values: str = "; "
@@ -55,7 +57,7 @@ class Style:
         """Return what stands before and after the text of an element."""
         if self.tokens is None:
             start, end = f"<{name}>", f"</{name}>"
-        elif token := self.tokens and self.tokens.get(name.lower(), self.tokens.get(kind)):
+        elif token := self.tokens.get(name.lower(), self.tokens.get(kind, "")):
             start, end = (f"{token} ", f" {token}") if kind == "hierarchy" else (token, token)
         else:
             return [], []
@@ -99,13 +101,19 @@ def style_for(settings: PassageSettings, outline: Outline) -> Style:
         return _PLAIN
     if settings.tags == "words":
         languages = _tag_table(settings)["words"]
-        words = languages.get(_language(outline), languages["en"])
-        joints = (Joints(*words[name]) for name in ("path", "row", "column"))
-        path, row, column = joints
+        words = languages.get(_language(outline)) or languages["en"]
+        path, row, column = (Joints(*words[name]) for name in ("path", "row", "column"))
         return Style(path, row, column, between_values=words["and"], row_stop=words["stop"])
-    tokens = None if settings.tags == "keep" else _tokens(settings)
     return Style(
-        _SPACES, _SPACES, _SPACES, (" ", ""), " ", "", " ", False, tokens, settings.tag_ends
+        path=_SPACES,
+        row=_SPACES,
+        column=_SPACES,
+        shared=(" ", ""),
+        between_values=" ",
+        between_leaves=" ",
+        bullets=False,
+        tokens=None if settings.tags == "keep" else _tokens(settings),
+        ends=settings.tag_ends,
     )
 
 
@@ -161,7 +169,7 @@ def _extended(data: bytes) -> Sections:
                 f"[words.{language}] takes path, row and column (three strings each), "
                 "and `and` and `stop` (one string each)"
             )
-        table["words"][language.lower()] = table["words"].get(language.lower(), english) | words
+        table["words"][language.lower()] = (table["words"].get(language.lower()) or english) | words
     return table
 
 

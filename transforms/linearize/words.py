@@ -42,7 +42,7 @@ def line_ends(text: str) -> list[int]:
 
 
 def sentence_ends(text: str) -> list[int]:
-    """Return the offset past each sentence and the space after it; the last is the text's length."""
+    """Return the offset past each sentence and the space after it, up to the text's length."""
     ends = [
         match.end()
         for match in _STOP.finditer(text)

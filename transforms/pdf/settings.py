@@ -1,10 +1,37 @@
 """How PDFs are read."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from transforms.limits import Limits
+from transforms.linearize.settings import ReferenceSettings
+from transforms.options import option
 
 
 @dataclass(frozen=True, kw_only=True)
-class PdfSettings(Limits):
+class PdfSettings(ReferenceSettings, Limits):
     """How PDFs are read."""
+
+    password_file: str | None = option(
+        None, "a file of passwords for encrypted PDFs, one a line, read by the workers", secret=True
+    )
+    pdf_reader: Literal["auto", "pdfium", "pdfminer"] = option(
+        "auto",
+        "what reads the text layer; auto is pdfium, with the ten times slower pdfminer for pages "
+        "whose text pdfium cannot read",
+    )
+    pdf_tables: Literal["all", "captioned", "none"] = option(
+        "all", "captioned finds only tables with a numbered caption; none reads tables as text"
+    )
+    table_captions: Literal["auto", "above", "below"] = option(
+        "auto", "on which side of a table its caption stands in PDFs"
+    )
+    figure_captions: Literal["auto", "above", "below"] = option(
+        "auto", "on which side of a figure its caption stands in PDFs"
+    )
+    figure_dpi: int = option(120, "resolution of figures cut from PDFs", least=18, most=1200)
+    max_render_pixels: int = option(
+        16_000_000, "most pixels in one rendered region; a larger one is scaled down", least=10_000
+    )
+    pdf_timeout: float = option(600.0, "most seconds for one PDF", least=0.01, most=1_000_000)
+    pdf_memory_mb: int = option(4096, "most memory for one PDF, in MiB", least=256)

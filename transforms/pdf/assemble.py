@@ -1,0 +1,124 @@
+"""A document's sheets into the blocks of its outline."""
+
+from collections.abc import Sequence
+
+from schemas.outline import Block
+from schemas.place import Place
+from schemas.table import Table
+from transforms.linearize.references import sentence_patterns
+from transforms.pdf.furniture import drop_furniture
+from transforms.pdf.headings import Bookmark, Placed, body_style, mark_headings
+from transforms.pdf.hyphens import Speller
+from transforms.pdf.page import Exhibit, Paragraph, Sheet
+from transforms.pdf.reading_order import in_reading_order
+from transforms.pdf.scripts import is_right_to_left, join_lines
+from transforms.pdf.settings import PdfSettings
+from transforms.pdf.tables.continued import join_continued
+from transforms.pdf.tables.described import correct_headers, descriptions
+from transforms.pdf.text_shapes import MARKER, ends_sentence
+
+# How many notes, tables and figures may interrupt a paragraph.
+_LONGEST_INTERRUPTION = 25
+
+
+def assemble(
+    sheets: list[Sheet], bookmarks: Sequence[Bookmark], settings: PdfSettings
+) -> tuple[list[Block], str | None]:
+    """Return the blocks in reading order, and the title that the first page shows."""
+    body, title = body_style(sheets), None
+    if body:
+        drop_furniture(sheets, body.size)
+    flow = [
+        Placed(sheet, item)
+        for sheet in sheets
+        for item in in_reading_order(
+            [*sheet.paragraphs, *sheet.exhibits],
+            is_right_to_left(" ".join(paragraph.text[:100] for paragraph in sheet.paragraphs)),
+        )
+    ]
+    if body:
+        flow, title = mark_headings(flow, body, bookmarks)
+    blocks = _blocks(_join_paragraphs(join_continued(flow, settings)))
+
+    tables = [block.table for block in blocks if block.table]
+    texts = [*blocks, *(cell for table in tables for cell in table.cells)]
+    speller = Speller(holder.text for holder in texts)
+    for holder in texts:
+        holder.text = speller.mend(holder.text)
+    if grouped := [
+        table
+        for table in tables
+        if any(c.col_span > 1 or (not c.row and c.col > n) for n, c in enumerate(table.cells[:50]))
+    ]:
+        patterns = sentence_patterns("structure", settings)
+        described = set(descriptions((block.text for block in blocks), patterns))
+        for table in grouped:
+            correct_headers(table, sorted(described))
+    return blocks, title and speller.mend(title)
+
+
+def _join_paragraphs(flow: list[Placed]) -> list[Placed]:
+    """Join the parts of paragraphs that a column's or page's end, or a float, interrupts."""
+    joined: list[Placed] = []
+    for placed in flow:
+        part = placed.item
+        if (
+            isinstance(part, Paragraph)
+            and not placed.level
+            and (start := _start_of(part, placed, joined))
+        ):
+            start.text = join_lines([start.text, part.text])
+            start.open_ended = part.open_ended
+        else:
+            joined.append(placed)
+    return joined
+
+
+def _start_of(part: Paragraph, placed: Placed, earlier: list[Placed]) -> Paragraph | None:
+    lowercase = part.text[0].islower()
+    if (part.indented and not lowercase) or MARKER.match(part.text):
+        return None
+    for before in reversed(earlier[-_LONGEST_INTERRUPTION:]):
+        start = before.item
+        if before.level and not (lowercase and before.sheet is not placed.sheet):
+            return None
+        if not isinstance(start, Paragraph) or before.level or abs(start.size - part.size) > 0.25:
+            continue
+        if start.font != part.font and min(start.line_count, part.line_count) > 1:
+            continue
+        follows_on_page = (
+            before is earlier[-1]
+            and before.sheet is placed.sheet
+            and part.top > start.top
+            and start.x_overlap(part) > 0
+        )
+        unfinished = start.open_ended and not ends_sentence(start.text)
+        return start if unfinished and (lowercase or not follows_on_page) else None
+    return None
+
+
+def _blocks(flow: list[Placed]) -> list[Block]:
+    blocks = []
+    # The left edges of the list items that are open.
+    indents: list[float] = []
+    for placed in flow:
+        item, sheet = placed.item, placed.sheet
+        place = Place(page=sheet.number, bbox=item.displayed(sheet.turn))
+        if isinstance(item, Exhibit):
+            if isinstance(item.content, Table):
+                block = Block("table", item.caption, "table", place, table=item.content)
+            else:
+                block = Block("figure", item.caption, "figure", place, figure=item.content)
+        elif placed.level:
+            block = Block("heading", item.text, f"h{placed.level}", place, level=placed.level)
+        elif (marker := MARKER.match(item.text)) and marker.end() < len(item.text):
+            indents = [x for x in indents if 0.5 * item.size < item.left - x < 10 * item.size]
+            text, number = item.text[marker.end() :], marker["number"] or ""
+            block = Block("item", text, "li", place, depth=len(indents), marker=number)
+            indents.append(item.left)
+        else:
+            block = Block("paragraph", item.text, "p", place)
+        if block.kind != "item":
+            indents = []
+        blocks.append(block)
+    return blocks

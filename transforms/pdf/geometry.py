@@ -1,0 +1,163 @@
+"""Boxes in points, with y growing downwards, and the ways they are grouped and turned."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from schemas.place import BBox
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Span = tuple[float, float]
+T = TypeVar("T")
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A rectangle. Boxes compare by identity, so that sets of them are cheap."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    @property
+    def x(self) -> float:
+        """The centre's x."""
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        """The centre's y."""
+        return (self.top + self.bottom) / 2
+
+    @property
+    def edges(self) -> BBox:
+        return self.left, self.top, self.right, self.bottom
+
+    def x_overlap(self, other: "Box") -> float:
+        """Return the shared width; a negative one is the gap."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def y_overlap(self, other: "Box") -> float:
+        """Return the shared height; a negative one is the gap."""
+        return min(self.bottom, other.bottom) - max(self.top, other.top)
+
+    def distance(self, other: "Box") -> float:
+        """Return the larger of the two gaps, which is negative where the boxes overlap."""
+        return -min(self.x_overlap(other), self.y_overlap(other))
+
+    def shared_area(self, other: "Box") -> float:
+        return max(0, self.x_overlap(other)) * max(0, self.y_overlap(other))
+
+    def holds(self, other: "Box") -> bool:
+        """Tell whether the other's centre point lies inside."""
+        return (
+            2 * self.top <= other.top + other.bottom <= 2 * self.bottom
+            and 2 * self.left <= other.left + other.right <= 2 * self.right
+        )
+
+    def padded(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def turned(self, quarters: int) -> "Box":
+        """Return the box as seen by a reader of text turned clockwise by so many quarter turns."""
+        left, top, right, bottom = self.edges
+        for _ in range(quarters % 4):
+            left, top, right, bottom = top, -right, bottom, -left
+        return Box(left, top, right, bottom)
+
+    def displayed(self, quarters: int) -> BBox:
+        """Undo `turned`, and return the edges as they are written out."""
+        left, top, right, bottom = self.turned(-quarters).edges if quarters else self.edges
+        return round(left, 2), round(top, 2), round(right, 2), round(bottom, 2)
+
+
+B = TypeVar("B", bound=Box)
+
+
+def turn_all(boxes: Floats, quarters: int) -> Floats:
+    """Do `Box.turned` on rows of edges."""
+    for _ in range(quarters % 4):
+        boxes = boxes[:, [1, 2, 3, 0]] * (1, -1, 1, -1)
+    return boxes
+
+
+def bounds(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box around some boxes."""
+    rest = iter(boxes)
+    left, top, right, bottom = next(rest).edges
+    for box in rest:
+        if box.left < left:
+            left = box.left
+        if box.top < top:
+            top = box.top
+        if box.right > right:
+            right = box.right
+        if box.bottom > bottom:
+            bottom = box.bottom
+    return Box(left, top, right, bottom)
+
+
+def edges_of(boxes: Sequence[Box]) -> Floats:
+    return np.array([box.edges for box in boxes], float).reshape(-1, 4)
+
+
+def centred_in(boxes: Floats, region: Box) -> NDArray[np.bool_]:
+    """Do `region.holds` on rows of edges."""
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    inside = (centres >= region.edges[:2]) & (centres <= region.edges[2:])
+    return np.asarray(inside.all(axis=1))
+
+
+def across(box: Box) -> Span:
+    return box.left, box.right
+
+
+def down(box: Box) -> Span:
+    return box.top, box.bottom
+
+
+def split_at_gaps(items: Iterable[T], span: Callable[[T], Span], gap: float = 0) -> list[list[T]]:
+    """Group items along one axis, cutting at every valley of their projection wider than `gap`."""
+    groups: list[list[T]] = []
+    reach = -np.inf
+    for item in sorted(items, key=span):
+        start, end = span(item)
+        if start - reach > gap:
+            groups.append([])
+        groups[-1].append(item)
+        if end > reach:
+            reach = end
+    return groups
+
+
+def rows_of(boxes: Iterable[B]) -> list[list[B]]:
+    """Group text boxes that stand on one line, top to bottom and left to right."""
+    rows: list[list[B]] = []
+    middle = height = -np.inf
+    for box in sorted(boxes, key=lambda box: box.top + box.bottom):
+        if not rows or box.y - middle > 0.4 * max(min(height, box.height), 0.7 * height):
+            rows.append([])
+            middle, height = box.y, box.height
+        elif box.height > height:
+            middle, height = box.y, box.height
+        rows[-1].append(box)
+    for row in rows:
+        row.sort(key=across)
+    return rows

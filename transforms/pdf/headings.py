@@ -1,0 +1,264 @@
+"""Headings and their levels, from bookmarks, fonts and numbering."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from transforms.pdf.page import Exhibit, Font, Paragraph, Sheet
+from transforms.pdf.text_shapes import BULLETS, DOT_LEADER, length
+
+_NUMBERING = re.compile(
+    r"(?:(?P<digits>\d{1,2}(?:[.．]\d{1,2}){0,4})[.．]?\s*\|?|[A-Z](?P<letter>(?:\.\d{1,2})+)\.?|[IVX]{1,5}\.)\s+(?=\D)"
+    r"|第\s*[\d一二三四五六七八九十]+\s*[章節节部]|[一二三四五六七八九十]+、"
+)
+_LONGEST = 220
+_DEEPEST = 6
+
+
+class Bookmark(NamedTuple):
+    title: str
+    # From 1.
+    level: int
+    page: int | None
+
+
+class Style(NamedTuple):
+    size: float
+    font: Font
+    capitals: bool
+
+
+@dataclass(slots=True, eq=False)
+class Placed:
+    """A paragraph, table or figure in the document's reading order."""
+
+    sheet: Sheet
+    item: Paragraph | Exhibit
+    # Headings only.
+    level: int = 0
+
+
+def body_style(sheets: Sequence[Sheet]) -> Style | None:
+    """Return the style of most of the text, or None where there is no paragraph."""
+    weights: Counter[tuple[float, Font]] = Counter()
+    for sheet in sheets:
+        for paragraph in sheet.paragraphs:
+            # References are long, but come in short paragraphs.
+            weight = len(paragraph.text) * min(paragraph.line_count, 6)
+            weights[paragraph.size, paragraph.font] += weight
+    return Style(*weights.most_common(1)[0][0], False) if weights else None
+
+
+def mark_headings(
+    flow: list[Placed], body: Style, bookmarks: Sequence[Bookmark]
+) -> tuple[list[Placed], str | None]:
+    """Return the flow with headings marked and run-in ones split off, and the title."""
+    marked: dict[int | None, dict[str, int]] = defaultdict(dict)
+    for bookmark in bookmarks:
+        marked[bookmark.page][_key(bookmark.title)] = bookmark.level
+    flow = [part for placed in flow for part in _split_run_in(placed, body, marked)]
+    paragraphs = [(placed, placed.item) for placed in flow if isinstance(placed.item, Paragraph)]
+    title = _title(paragraphs, body)
+    listed = {
+        placed: level
+        for placed, paragraph in paragraphs
+        if len(paragraph.text) < _LONGEST
+        and _style(paragraph) != body
+        and (level := _bookmarked(paragraph.text, placed.sheet.number, marked))
+    }
+    candidates = {placed: _style(p) for placed, p in paragraphs if _could_head(p, body)}
+    leading = _leading(flow, candidates, body)
+    counts = Counter(candidates.values())
+    led = Counter(candidates[placed] for placed in leading)
+    vouched = {candidates[placed] for placed in listed if placed in candidates}
+    found = {}
+    for placed, paragraph in paragraphs:
+        style = _style(paragraph)
+        trusted = style in vouched or (led[style] > 1 and 2 * led[style] >= counts[style])
+        prominent = style.size > 1.1 * body.size or (
+            style.font.bold and style.size > 0.95 * body.size
+        )
+        if placed is not title and (
+            placed in listed
+            or (placed in candidates and trusted and (placed in leading or prominent))
+            or (placed in leading and (prominent or _NUMBERING.match(paragraph.text)))
+        ):
+            found[placed] = paragraph
+    if title:
+        title.level = 1
+        _drop_byline(found, paragraphs, title, counts, listed)
+    _set_levels(found, listed, 2 if title else 1)
+    return flow, next((p.text for placed, p in paragraphs if placed is title), None)
+
+
+def _style(paragraph: Paragraph) -> Style:
+    capitals = paragraph.text.isupper() and paragraph.text.isascii() and len(paragraph.text) > 5
+    return Style(round(paragraph.size * 2) / 2, paragraph.font, capitals)
+
+
+def _key(text: str) -> str:
+    return "".join(filter(str.isalpha, text.casefold()))
+
+
+def _bookmarked(text: str, page: int, marked: dict[int | None, dict[str, int]]) -> int:
+    key = _key(text)
+    return next(
+        (marked[p][key] for p in (page, page - 1, None) if key and key in marked.get(p, ())), 0
+    )
+
+
+def _split_run_in(
+    placed: Placed, body: Style, marked: dict[int | None, dict[str, int]]
+) -> list[Placed]:
+    """Part a heading from the paragraph that starts on its line."""
+    paragraph = placed.item
+    if (
+        not isinstance(paragraph, Paragraph)
+        or not paragraph.lead_font
+        or not 3 < paragraph.lead < _LONGEST
+    ):
+        return [placed]
+    lead, rest = paragraph.text[: paragraph.lead], paragraph.text[paragraph.lead :].lstrip(" .:\n")
+    font = paragraph.lead_font
+    if len(rest) < 40 or font == body.font or rest[0].islower():
+        return [placed]
+    evident = (
+        font.bold
+        and lead[-1] == "."
+        and abs(paragraph.size - body.size) < 0.3
+        and lead[0].isupper()
+    )
+    if not (evident or _bookmarked(lead, placed.sheet.number, marked)):
+        return [placed]
+    top = paragraph.top
+    heading = Paragraph(
+        paragraph.left,
+        top,
+        paragraph.right,
+        top + paragraph.size,
+        lead.rstrip(".:"),
+        paragraph.size,
+        font,
+        1,
+        paragraph.order,
+    )
+    main = body.font if paragraph.font == font else paragraph.font
+    return [
+        Placed(placed.sheet, heading),
+        Placed(placed.sheet, replace(paragraph, text=rest, font=main, lead=0)),
+    ]
+
+
+def _could_head(paragraph: Paragraph, body: Style) -> bool:
+    text, font = paragraph.text, paragraph.font
+    if paragraph.line_count > 4 or length(text) > _LONGEST or font.math or text[0] in BULLETS:
+        return False
+    letters = sum(map(str.isalpha, text))
+    if letters < 2 or letters < 0.45 * len(text) or (text[0].islower() and text[1:2].islower()):
+        return False
+    if DOT_LEADER.search(text) or "=" in text or "@" in text or text[-1] in ",;、。":
+        return False
+    numbered = _NUMBERING.match(text)
+    larger = paragraph.size > 1.1 * body.size
+    if text[-1] == "." and len(text) > 60 and not (numbered and font.bold):
+        return False
+    if larger or (
+        numbered and "." in (numbered["digits"] or "") and len(text) < 100 and text[-1] != "."
+    ):
+        return True
+    if paragraph.size < 0.78 * body.size or font.mono:
+        return False
+    if font == body.font:
+        return _style(paragraph).capitals and paragraph.size > 0.95 * body.size
+    mixed = paragraph.lead_font == body.font or (
+        paragraph.lead and text[: paragraph.lead].endswith(":")
+    )
+    return bool(numbered) or (paragraph.uniform > 0.6 and not mixed)
+
+
+def _leading(flow: list[Placed], candidates: dict[Placed, Style], body: Style) -> set[Placed]:
+    """Return the candidates that lead to text, directly or through lesser headings."""
+    leading: set[Placed] = set()
+    after: Placed | None = None
+    for placed in reversed(flow):
+        if not isinstance(placed.item, Paragraph):
+            continue
+        if placed in candidates and after and isinstance(after.item, Paragraph):
+            style, text = candidates[placed], after.item
+            if after in candidates:
+                leads = (
+                    after in leading and candidates[after] != style and text.size < style.size + 0.6
+                )
+            else:
+                bulleted = text.text[0] in BULLETS
+                leads = (length(text.text) > 30 or bulleted) and text.size < 1.12 * style.size
+                leads &= style.font.bold or style.size >= 0.95 * body.size or style.size > text.size
+            if leads:
+                leading.add(placed)
+        after = placed
+    return leading
+
+
+def _title(paragraphs: list[tuple[Placed, Paragraph]], body: Style) -> Placed | None:
+    """Return the largest text of the first page, if nothing later is set like it."""
+    first = [
+        (p.size * (1 if length(p.text) > 20 else 0.6), -index, placed)
+        for index, (placed, p) in enumerate(paragraphs[:60])
+        if placed.sheet is paragraphs[0][0].sheet
+        and p.size > 1.15 * body.size
+        and 2 < len(p.text) < 2 * _LONGEST
+        and any(map(str.isalpha, p.text))
+    ]
+    if not first:
+        return None
+    _, index, title = max(first)
+    own = paragraphs[-index][1]
+    alike = sum(_style(p) == _style(own) and p.text != own.text for _, p in paragraphs)
+    return None if alike > 1 or _NUMBERING.match(own.text) else title
+
+
+def _drop_byline(
+    found: dict[Placed, Paragraph],
+    paragraphs: list[tuple[Placed, Paragraph]],
+    title: Placed,
+    counts: Counter[Style],
+    listed: dict[Placed, int],
+) -> None:
+    """Around the title, only a style that other pages use for headings makes one."""
+    later = {_style(p) for placed, p in found.items() if placed.sheet.number > title.sheet.number}
+    passed = False
+    for placed, paragraph in paragraphs:
+        style = _style(paragraph)
+        if placed.sheet.number > title.sheet.number:
+            break
+        if placed in found and placed not in listed and not _NUMBERING.match(paragraph.text):
+            names = paragraph.text.count(",") > 1
+            if not passed or names or (style not in later and (later or counts[style] < 2)):
+                del found[placed]
+        passed |= placed is title
+
+
+def _set_levels(found: dict[Placed, Paragraph], listed: dict[Placed, int], top: int) -> None:
+    """Numbering and bookmarks give levels; the other headings follow their style."""
+    shallowest = min((level for placed, level in listed.items() if placed in found), default=1)
+    known: dict[Placed, int] = {}
+    for placed, paragraph in found.items():
+        number = _NUMBERING.match(paragraph.text)
+        if placed in listed:
+            known[placed] = listed[placed] - shallowest
+        if number and (digits := number["digits"] or number["letter"]):
+            known[placed] = max(known.get(placed, 0), len(re.findall("[.．]", digits)))
+    votes: dict[Style, Counter[int]] = defaultdict(Counter)
+    for placed, level in known.items():
+        votes[_style(found[placed])][level] += 1
+    levels: dict[Style, int] = {}
+    level = -1
+    styles = dict.fromkeys(map(_style, found.values()))
+    for style in sorted(
+        styles, key=lambda s: (-s.size, not s.capitals, not s.font.bold, s.font.italic)
+    ):
+        level = levels[style] = votes[style].most_common(1)[0][0] if style in votes else level + 1
+    for placed, paragraph in found.items():
+        placed.level = min(_DEEPEST, top + known.get(placed, levels[_style(paragraph)]))

@@ -1,0 +1,48 @@
+"""Mends words that a line's end cut in two, going by how the document spells them elsewhere."""
+
+import re
+from collections.abc import Iterable
+
+_WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
+_CUT = re.compile(r"([-‐\xad])\n(\w*)")
+_LAST_WORD = re.compile(r"\w*$")
+_SUSPENDED = frozenset("and or to und oder".split())
+
+
+class Speller:
+    """Knows a document's words. A hyphen followed by a newline marks a cut."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        tokens: set[str] = set()
+        cuts = []
+        for text in texts:
+            tokens.update(token for token in text.split(" ") if "\n" not in token)
+            cuts += [_halves(cut) for cut in _CUT.finditer(text)] if "\n" in text else []
+        self._words = set(_WORD.findall(" ".join(tokens).lower().replace("‐", "-")))
+        whole = sum((head + tail).lower() in self._words for head, tail in cuts)
+        # Many word processors break lines only at hyphens that are there anyway.
+        self._hyphenates = whole > 0.1 * len(cuts) or len(cuts) < 5
+
+    def mend(self, text: str) -> str:
+        if "\n" in text:
+            text = _CUT.sub(self._join, text)
+        return text.replace("\xad", "-") if "\xad" in text else text
+
+    def _join(self, cut: re.Match[str]) -> str:
+        head, tail = _halves(cut)
+        low = head.lower(), tail.lower()
+        if tail in _SUSPENDED and "".join(low) not in self._words:
+            return f"- {tail}"
+        if "-".join(low) in self._words or not (head.isalpha() and tail.isalpha()):
+            keep = True
+        elif "".join(low) in self._words or cut[1] == "\xad":
+            keep = False
+        else:
+            compound = all(len(half) > 3 and half in self._words for half in low)
+            keep = compound or not self._hyphenates or tail[0].isupper() != head[-1].isupper()
+        return "-" * keep + tail
+
+
+def _halves(cut: re.Match[str]) -> tuple[str, str]:
+    head = _LAST_WORD.search(cut.string, max(0, cut.start() - 25), cut.start())
+    return head[0] if head else "", cut[2]

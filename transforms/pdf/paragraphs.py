@@ -1,0 +1,178 @@
+"""Lines into paragraphs, by geometry alone."""
+
+from itertools import groupby, pairwise, takewhile
+
+from transforms.pdf.geometry import bounds, rows_of
+from transforms.pdf.page import Line, Paragraph
+from transforms.pdf.scripts import UNSPACED, is_right_to_left, join_lines, join_words
+from transforms.pdf.text_shapes import MARKER, ends_sentence, is_number, length
+from transforms.pdf.words import make_line
+
+# The most white between two lines of a paragraph, in font sizes: double spacing.
+_LEADING = 1.5
+_LONG_LINE = 30
+
+
+def stack_lines(rows: list[list[Line]]) -> list[list[Line]]:
+    """Group lines of one size that stand one under the other."""
+    stacks: list[list[Line]] = []
+    growing: list[list[Line]] = []
+    for row in rows:
+        top = row[0].top
+        growing = [s for s in growing if top - s[-1].bottom < _LEADING * s[-1].size]
+        touched: dict[int, list[Line]] = {}
+        over: dict[Line, list[list[Line]]] = {line: [] for line in row}
+        for stack in growing:
+            left, right = stack[-1].left, stack[-1].right
+            for line in row:
+                if line.left < right and line.right > left:
+                    over[line].append(stack)
+                    touched.setdefault(id(stack), []).append(line)
+        growing = [stack for stack in growing if id(stack) not in touched]
+        for line, above in over.items():
+            if len(above) > 1:
+                lowest = max(stack[-1].bottom for stack in above)
+                above = [stack for stack in above if stack[-1].bottom > lowest - 0.5 * line.size]
+            if (
+                len(above) == 1
+                and len(touched[id(above[0])]) == 1
+                and abs(above[0][-1].size - line.size) < 0.08 * line.size
+            ):
+                stack = above[0]
+            else:
+                stacks.append(stack := [])
+            stack.append(line)
+            growing.append(stack)
+    return stacks
+
+
+def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
+    """Return the lines that are plainly prose: several long ones together, and the one after."""
+    labels = {a for row in rows for a, b in pairwise(row) if is_number(b.text)}
+    prose: set[Line] = set()
+    for stack in stacks:
+        end = 0
+        for long, group in groupby(stack, lambda line: length(line.text) >= _LONG_LINE):
+            run = list(group)
+            end += len(run)
+            if not long or len(run) < (2 if length(run[0].text) > 1.6 * _LONG_LINE else 3):
+                continue
+            flush = sum(abs(a.right - b.right) < 1 for a, b in pairwise(run))
+            if 3 * len(labels.intersection(run)) >= len(run) and 2 * flush < len(run):
+                continue
+            prose.update(run)
+            for last in stack[end : end + 1]:
+                if last.top - run[-1].bottom < 0.7 * last.size and last.font == run[-1].font:
+                    prose.add(last)
+    return prose
+
+
+def make_paragraphs(lines: list[Line], prose: set[Line]) -> list[Paragraph]:
+    """Return the paragraphs of the lines that no table or figure took."""
+    rows = [_close_gaps(row, prose) for row in rows_of(lines)]
+    return [paragraph for stack in stack_lines(rows) for paragraph in _split(stack)]
+
+
+def word_would_fit(line: Line, after: Line, margin: float) -> bool:
+    """Tell whether a line ended although the next word had room before the margin."""
+    word = after.words[0]
+    needed = 2 * word.size if UNSPACED.match(word.text) else word.width
+    return margin - line.right > needed + 0.8 * line.size
+
+
+def is_centred(a: Line, b: Line) -> bool:
+    return abs(a.x - b.x) < 0.25 * a.size < abs(a.left - b.left) / 3
+
+
+def _close_gaps(row: list[Line], prose: set[Line]) -> list[Line]:
+    """Join what a tab or justification parted: a marker and its item, a label and its value."""
+    joined = row[:1]
+    for line in row[1:]:
+        before = joined[-1]
+        gap = (line.left - before.right) / line.size
+        wide = min(before.width, line.width) > 9 * line.size
+        gutter = (wide and gap > 1.6) or (line in prose and (before in prose or gap > 3))
+        in_turn = 0 < line.order - before.words[-1].order <= 1
+        if (in_turn and not gutter) or (gap < 3 and MARKER.fullmatch(before.text)):
+            joined[-1] = make_line(before.words + line.words)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _split(stack: list[Line]) -> list[Paragraph]:
+    pitches = [b.bottom - a.bottom for a, b in pairwise(stack)]
+    paragraphs, start = [], 0
+    for index in range(1, len(stack) + 1):
+        near = stack[max(0, index - 3) : index + 2]
+        if index < len(stack):
+            usual = min(pitches[max(0, index - 3) : index + 2])
+            if not _breaks(stack[start:index][-4:], stack[index], near, usual):
+                continue
+        paragraphs.append(_paragraph(stack[start:index], near))
+        start = index
+    return paragraphs
+
+
+def _breaks(so_far: list[Line], line: Line, near: list[Line], pitch: float) -> bool:
+    last, em = so_far[-1], line.size
+    ended = ends_sentence(last.text)
+    runs_on = line.text[0].islower() and not ended
+    if line.bottom - last.bottom > max(pitch, em) + (0.7 if runs_on else 0.28) * em:
+        return True
+    if (marker := MARKER.match(line.text)) and (
+        ended or MARKER.match(so_far[0].text) or not (marker["number"] or line.text[0] in "-–—o*")
+    ):
+        return True
+    if last.font != line.font and last.words[-1].font != line.words[0].font and not runs_on:
+        heading_ends = len(so_far) < 4 and so_far[0].words[0].font == last.font
+        if (heading_ends and _share(last) > 0.7) or (ended and _share(line) > 0.7):
+            return True
+    if runs_on:
+        return False
+    if line.top - last.bottom > 0.9 * em and length(last.text) < _LONG_LINE:
+        return True
+    if is_centred(last, line):
+        return False
+    if is_right_to_left(line.text):
+        return ended and last.left - min(other.left for other in near) > 3 * em
+    margin = max([other.right for other in near])
+    if word_would_fit(last, line, margin):
+        # A heading is often broken early.
+        return ended or not last.font.bold or margin - last.right > last.width
+    shift = line.left - last.left
+    if len(so_far) == 1:
+        return ended and shift > 0.7 * em and margin - last.right > em
+    return shift < -0.7 * em or (shift > 0.7 * em and ended)
+
+
+def _share(line: Line) -> float:
+    """Return the share of a line in its main font."""
+    own = sum(len(word.text) for word in line.words if word.font == line.font)
+    return own / sum(len(word.text) for word in line.words)
+
+
+def _paragraph(lines: list[Line], near: list[Line]) -> Paragraph:
+    first, last = lines[0], lines[-1]
+    main = first if len(lines) == 1 else max(lines[:4], key=lambda line: _share(line) * line.width)
+    paragraph = Paragraph(
+        *bounds(lines).edges,
+        join_lines([line.text for line in lines]),
+        main.size,
+        main.font,
+        len(lines),
+        first.order,
+        uniform=sum(map(_share, lines[:4])) / len(lines[:4]),
+        indented=len(lines) > 1 and first.left - lines[1].left > 0.7 * first.size,
+        open_ended=length(last.text) >= _LONG_LINE
+        and max(line.right for line in near) - last.right < 4 * last.size,
+    )
+    font = first.words[0].font
+    opening = []
+    for line in lines[:3]:
+        words = list(takewhile(lambda word: word.font == font, line.words))
+        opening += [join_words(words)] if words else []
+        if len(words) < len(line.words):
+            paragraph.lead, paragraph.lead_font = len(join_lines(opening)), font
+            break
+    return paragraph

@@ -1,0 +1,90 @@
+"""A table's text in pieces: words that are too close for a column to pass between them."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from transforms.pdf.geometry import rows_of
+from transforms.pdf.page import Line, Rule, Word
+from transforms.pdf.text_shapes import DOT_LEADER
+from transforms.pdf.words import make_line
+
+# In font sizes: a little more than a space.
+_GAP, _MONO_GAP = 0.45, 0.9
+_PLAIN_NUMBER = re.compile(r"[-–−+(]?[$€£]?\d[\d,.]*(?<![,.])[%)]?")
+_THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}(?:[,.]\d+)?\D*")
+_TYPED_RULE = re.compile(r"[-=_─━—]{6,}")
+
+
+@dataclass(slots=True, eq=False)
+class Piece(Line):
+    """A line of one cell, or a part of it."""
+
+    # Which of the table's lines of text it stands on.
+    row: int
+    first: int = 0
+    last: int = 0
+
+
+def make_piece(words: list[Word], row: int) -> Piece:
+    line = make_line(words)
+    return Piece(*line.edges, line.text, line.size, line.font, line.order, words, row)
+
+
+def typed_rules(lines: list[Line]) -> list[Rule]:
+    """Return the rules that are typed as dashes."""
+    return [
+        Rule(line.left, line.y, line.right, line.y)
+        for line in lines
+        if _TYPED_RULE.fullmatch(line.text)
+    ]
+
+
+def cut_pieces(lines: list[Line], uprights: list[Rule]) -> list[Piece]:
+    """Cut lines at wide gaps, at rules and between numbers, leaving out dot leaders."""
+    pieces = []
+    rows = rows_of(line for line in lines if not _TYPED_RULE.fullmatch(line.text))
+    for index, row in enumerate(rows):
+        walls = [rule.left for rule in uprights if rule.top < row[0].y < rule.bottom]
+        for line in row:
+            words = _without_leaders(line)
+            start = 0
+            for end, (a, b) in enumerate(pairwise(words), 1):
+                if _apart(a, b) or any(a.right - 1.5 < x < b.left + 1.5 for x in walls):
+                    pieces.append(make_piece(words[start:end], index))
+                    start = end
+            if words:
+                pieces.append(make_piece(words[start:], index))
+    return pieces
+
+
+def _apart(a: Word, b: Word) -> bool:
+    if b.left - a.right > (_MONO_GAP if a.font.mono else _GAP) * max(a.size, b.size):
+        return True
+    return bool(
+        _PLAIN_NUMBER.fullmatch(a.text)
+        and _PLAIN_NUMBER.fullmatch(b.text)
+        and b.text[0] != "("
+        and not _THOUSANDS.fullmatch(f"{a.text} {b.text}")
+    )
+
+
+def _without_leaders(line: Line) -> list[Word]:
+    if not DOT_LEADER.search(line.text):
+        return line.words
+    words = []
+    for word in line.words:
+        leader = DOT_LEADER.search(word.text)
+        if not leader:
+            words += [word] if word.text.strip(".·…") else []
+            continue
+        # A dot is about half as wide as a letter.
+        head, tail = word.text[: leader.start()], word.text[leader.end() :]
+        unit = word.width / (
+            len(head) + len(tail) + len(leader[0]) * (1 if word.font.mono else 0.5)
+        )
+        if head:
+            words.append(replace(word, text=head, right=word.left + unit * len(head)))
+        if tail:
+            words.append(replace(word, text=tail, left=word.right - unit * len(tail)))
+    return words

@@ -1,0 +1,169 @@
+"""Glyphs into words and lines, for each direction that text runs in."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transforms.pdf.geometry import Box, Floats, Ints, bounds, centred_in, rows_of, turn_all
+from transforms.pdf.page import Font, Glyphs, Line, Word
+from transforms.pdf.scripts import RIGHT_TO_LEFT, clean_word, join_words, needs_cleaning
+
+# In font sizes.
+_ASCENT = 0.8
+_WORD_GAP = 0.17
+_LINE_GAP = 0.85
+
+_WATERMARK_SIZE = 24
+_SPACE, _IGNORED = 1, 2
+_CLASSES = np.zeros(0x10000, np.uint8)
+_CLASSES[[*range(32), *range(0x7F, 0xA0), *range(0x200B, 0x2010), 0xFEFF, 0xFFFE]] = _IGNORED
+_CLASSES[[9, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
+
+
+def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
+    """Return the lines for each quarter turn, in the frame of that turn; the fullest comes first."""
+    classes = _CLASSES[np.minimum(glyphs.codes, 0xFFFF)]
+    turns = np.rint(glyphs.angles / 90).astype(np.intp)
+    watermark = (np.abs(glyphs.angles - 90 * turns) > 15) & (glyphs.sizes > _WATERMARK_SIZE)
+    shown = (classes == 0) & centred_in(glyphs.boxes, frame) & (glyphs.sizes > 0.5) & ~watermark
+    turns %= 4
+    vertical = _written_downwards(glyphs, np.flatnonzero(shown & (turns == 0)))
+    turns[vertical] = 1
+    spaces_before = np.cumsum(classes == _SPACE)
+    counts = np.bincount(turns[shown], minlength=4)
+    found = {}
+    for turn in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        chosen = np.flatnonzero(shown & (turns == turn))
+        boxes = turn_all(glyphs.boxes[chosen], turn)
+        baselines = turn_all(np.tile(glyphs.origins[chosen], 2), turn)[:, 1]
+        centred = (boxes[:, 1] + boxes[:, 3]) / 2 + (_ASCENT - 0.5) * glyphs.sizes[chosen]
+        # Slanted and vertical text leaves the baseline of its first glyph.
+        astray = vertical[chosen] | (baselines < boxes[:, 1] - 2) | (baselines > boxes[:, 3] + 2)
+        boxes[:, 1] = np.where(astray, centred, baselines)
+        found[turn] = _mend_lines(_lines(glyphs, chosen, boxes[:, :3], spaces_before))
+    return found
+
+
+def make_line(words: list[Word]) -> Line:
+    """Return the line of some words, given from left to right."""
+    main = words[0]
+    if len(words) > 1:
+        weights: dict[tuple[Font, float], int] = {}
+        for word in words:
+            style = word.font, word.size
+            weights[style] = weights.get(style, 0) + len(word.text)
+        if len(weights) > 1:
+            style = max(weights, key=weights.__getitem__)
+            main = next(word for word in words if (word.font, word.size) == style)
+    box = words[0].left, main.top, max(words[-1].right, words[0].right), main.bottom
+    return Line(*box, join_words(words), main.size, main.font, words[0].order, words)
+
+
+def _written_downwards(glyphs: Glyphs, upright: Ints) -> NDArray[np.bool_]:
+    """Mark vertical writing: upright Chinese or Japanese glyphs, each right under the one before."""
+    vertical = np.zeros(len(glyphs.codes), bool)
+    codes = glyphs.codes[upright]
+    wide = (codes >= 0x2E80) & ((codes < 0xA000) | (codes >= 0xFE10))
+    if np.count_nonzero(wide) < 3:
+        return vertical
+    boxes, sizes = glyphs.boxes[upright], glyphs.sizes[upright][1:]
+    step_x, step_y = np.diff((boxes[:, :2] + boxes[:, 2:]) / 2, axis=0).T
+    under = (np.abs(step_x) < 0.5 * sizes) & (step_y > 0.3 * sizes) & (step_y < 1.45 * sizes)
+    runs = np.concatenate([[0], np.cumsum(~under)])
+    long_enough = np.bincount(runs, wide)[runs] >= 3
+    # On a page of vertical text, its short runs are vertical too.
+    if np.count_nonzero(long_enough) > 0.7 * len(upright):
+        beside = (np.abs(step_y) < 0.3 * sizes) & (np.abs(step_x) < 1.5 * sizes)
+        long_enough |= wide & ~np.append(beside, False) & ~np.append(False, beside)
+    vertical[upright[long_enough]] = True
+    return vertical
+
+
+def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) -> list[Line]:
+    """Cut glyphs into lines and words. `places` holds each one's left, baseline and right."""
+    keep = _undoubled(glyphs.codes[chosen], places, chosen)
+    chosen, places = chosen[keep], places[keep]
+    spaced = np.diff(spaces_before[chosen]) > 0
+    text = _text(glyphs.codes[chosen])
+    if RIGHT_TO_LEFT.search(text):
+        order = _left_to_right(places, glyphs.sizes[chosen], glyphs.codes[chosen])
+        chosen, places = chosen[order], places[order]
+        spaced = (np.diff(spaces_before[chosen]) != 0) & (np.abs(np.diff(chosen)) == 2)
+        text = _text(glyphs.codes[chosen])
+    left, baseline, right = places.T
+    sizes = glyphs.sizes[chosen]
+    em = np.maximum(sizes[1:], sizes[:-1])
+    gaps = (left[1:] - right[:-1]) / em
+    new_line = (np.abs(np.diff(baseline)) > 0.6 * em) | (gaps > _LINE_GAP) | (np.diff(left) < -em)
+    loose = np.concatenate([[False], (gaps > 0.6 * _WORD_GAP) & (gaps < 0.4) & ~spaced, [False]])
+    letter_spaced = loose[1:-1] & (loose[:-2] | loose[2:]) & (loose.mean() < 0.05 or spaced.any())
+    new_word = new_line | spaced | ((gaps > _WORD_GAP) & ~letter_spaced)
+
+    starts = np.flatnonzero(np.append(True, new_word))
+    # A word takes its baseline and font from its largest glyph, a letter if it has one.
+    count, codes = len(chosen), glyphs.codes[chosen]
+    rank = (np.rint(np.minimum(sizes, 1e4)).astype(np.intp) * 2 + (codes >= ord("0"))) * count
+    main = count - 1 - np.maximum.reduceat(rank + np.arange(count)[::-1], starts) % count
+    texts = [text[a:b] for a, b in zip(starts.tolist(), [*starts[1:].tolist(), count], strict=True)]
+    top = baseline[main] - _ASCENT * sizes[main]
+    words = list(
+        map(
+            Word,
+            np.minimum.reduceat(left, starts).tolist(),
+            top.tolist(),
+            np.maximum.reduceat(right, starts).tolist(),
+            (top + sizes[main]).tolist(),
+            map(clean_word, texts) if needs_cleaning(text) else texts,
+            sizes[main].round(1).tolist(),
+            map(glyphs.fonts.__getitem__, glyphs.font_ids[chosen[main]].tolist()),
+            range(len(starts)),
+        )
+    )
+    cuts = [*np.flatnonzero(np.append(True, new_line)[starts]).tolist(), len(words)]
+    return [make_line(words[a:b]) for a, b in zip(cuts, cuts[1:], strict=False)]
+
+
+def _text(codes: NDArray[np.uint32]) -> str:
+    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def _undoubled(codes: NDArray[np.uint32], places: Floats, indexes: Ints) -> NDArray[np.bool_]:
+    """Mark all but the later copies of a glyph that is drawn over itself to look bold."""
+    left, baseline, right = places.T
+    order = np.argsort(codes * 1e8 + np.rint(baseline / 3) * 2e4 + left, kind="stable")
+    first, second = order[:-1], order[1:]
+    shift = np.abs(left[second] - left[first])
+    doubled = (
+        (codes[first] == codes[second])
+        & (shift < 0.3 * (right - left)[first])
+        & (np.abs(baseline[second] - baseline[first]) < 1.5)
+        # The letters of an "ff" ligature share one box.
+        & ~((np.abs(indexes[second] - indexes[first]) == 1) & (shift == 0) & (codes[first] < 128))
+    )
+    keep = np.ones(len(codes), bool)
+    keep[np.maximum(first, second)[doubled]] = False
+    return keep
+
+
+def _left_to_right(places: Floats, sizes: Floats, codes: NDArray[np.uint32]) -> Ints:
+    """Order each line's glyphs as they stand, whatever order the file or the reader gave."""
+    line = np.cumsum(np.append(False, np.abs(np.diff(places[:, 1])) > 0.6 * sizes[1:]))
+    within_ligature = np.where(codes >= 0x590, -1, 1) * np.arange(len(codes))
+    return np.lexsort((within_ligature, places[:, 0] + places[:, 2], line))
+
+
+def _mend_lines(lines: list[Line]) -> list[Line]:
+    """Join the pieces of a line that were drawn at different times."""
+    mended: list[Line] = []
+    for row in rows_of(lines):
+        mended.append(row[0])
+        for line in row[1:]:
+            before = mended[-1]
+            em = min(line.size, before.size)
+            inside = line.right < before.right and line.width < 3 * em
+            if inside or -em < line.left - before.right < 0.5 * em:
+                words = sorted(before.words + line.words, key=lambda word: word.left)
+                mended[-1] = make_line(words)
+                mended[-1].right = bounds(words).right
+            else:
+                mended.append(line)
+    return mended

@@ -171,12 +171,13 @@ def _check_reachable(runner: Runner, folder: OutputFolder, inputs: Inputs) -> No
 
 def _check_files(settings: Settings) -> None:
     """Load the files that options name, so that a bad one stops the job before it starts."""
-    from transforms.content.model import model_for
-
     from transforms.linearize.rows import check_files
 
-    model_for("html", settings)
     check_files(settings)
+    if settings.model:
+        from transforms.content.model import model_for
+
+        model_for("html", settings)
 
 
 def _announce(launch: "Launch") -> None:

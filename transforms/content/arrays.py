@@ -1,0 +1,52 @@
+"""Sums over a tree whose nodes are numbered in preorder, without a Python loop over nodes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def range_sums(values: NDArray[Any], starts: Ints, ends: Ints) -> Floats:
+    """Sum the rows `values[start:end]` for each range."""
+    totals = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, out=totals[1:])
+    sums: Floats = totals.take(ends, axis=0) - totals.take(starts, axis=0)
+    return sums
+
+
+def path_sums(values: NDArray[Any], ends: Ints) -> Floats:
+    """Sum each node's value with those of its ancestors."""
+    sums: Floats = np.cumsum(values - np.bincount(ends, values, len(values) + 1)[:-1])
+    return sums
+
+
+def path_fold(combine: np.ufunc, values: NDArray[Any], parents: Ints) -> NDArray[Any]:
+    """Combine each node's row with its ancestors' by minimum, maximum or bitwise or.
+
+    The root must be its own parent. Each round doubles the distance covered.
+    """
+    while True:
+        values = combine(values, values.take(parents, axis=0))
+        if not parents.any():
+            return values
+        parents = parents[parents]
+
+
+def nearest(marked: Flags, parents: Ints) -> Ints:
+    """Return each node's nearest marked ancestor or itself; the root where there is none."""
+    # In preorder the nearest has the highest number.
+    return path_fold(np.maximum, np.arange(len(marked)) * marked, parents)
+
+
+def group_sums(groups: Ints, values: NDArray[Any]) -> Floats:
+    """Give each item the sum of the values in its group."""
+    return np.bincount(groups, values)[groups]
+
+
+def covered(tops: Ints, ends: Ints) -> Flags:
+    """Flag the given nodes and all their descendants."""
+    return path_sums(np.bincount(tops, minlength=len(ends)), ends) > 0

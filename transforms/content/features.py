@@ -1,0 +1,238 @@
+"""Features of every unit, from its text and its tags. No model is involved yet."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from schemas.nodes import NodeTree
+from transforms.content import characters as kinds
+from transforms.content.arrays import Floats, Ints, path_fold, path_sums
+from transforms.content.characters import Characters, Hashes, scramble
+from transforms.content.declared import Declared, read_declared
+from transforms.content.layout import TAGS, Layout, Nodes, lay_out
+from transforms.content.places import PLACE_NAMES, describe_places
+from transforms.content.tokens import Bag, buckets_of, read_names, word_bag
+
+# A unit's share of text under these tags.
+_UNDER = {
+    "link": "a",
+    "bold": "b strong",
+    "italic": "i em small",
+    "paragraph": "p",
+    "h1": "h1",
+    "h2": "h2",
+    "subheading": "h3 h4 h5 h6",
+    "item": "li",
+    "definition": "dl",
+    "cell": "td th",
+    "header_cell": "th caption",
+    "code": "pre code",
+    "quote": "blockquote",
+    "figure": "figure figcaption",
+    "control": "button label",
+    "time": "time",
+    "article": "article",
+    "main": "main",
+    "section": "section",
+    "nav": "nav",
+    "header": "header",
+    "footer": "footer",
+    "aside": "aside dialog",
+    "form": "form",
+    "noscript": "noscript",
+}
+# How many of these elements a unit holds.
+_COUNTED = {
+    "links": "a",
+    "images": "img",
+    "icons": "svg i",
+    "controls": "button input select textarea",
+    "embeds": "script iframe",
+    "breaks": "br",
+    "headings": "h1 h2 h3 h4 h5 h6",
+    "articles": "article",
+}
+_UNDER_BITS = np.array(
+    [
+        sum(1 << bit for bit, tags in enumerate(_UNDER.values()) if tag in tags.split())
+        for tag in TAGS
+    ],
+    np.uint32,
+)
+_COUNTED_SLOTS = np.array(
+    [
+        next((slot for slot, tags in enumerate(_COUNTED.values()) if tag in tags.split()), -1) + 1
+        for tag in TAGS
+    ]
+)
+_KIND_SHARES = {
+    "symbols": kinds.SYMBOL,
+    "stops": kinds.STOP,
+    "commas": kinds.COMMA,
+    "currency": kinds.CURRENCY,
+    "digits": kinds.DIGIT,
+    "capitals": kinds.CAPITAL,
+}
+_RUN_SHARES = (
+    "hidden",
+    "prose",
+    "ends_sentence",
+    "ends_ellipsis",
+    "ends_colon",
+    "repeated",
+    "said_before",
+    "title_words",
+    "description_words",
+    "topic_words",
+    "teaser_link",
+    "linked_heading",
+)
+_SHARE_NAMES = (*(f"in_{name}" for name in _UNDER), *_KIND_SHARES, *_RUN_SHARES)
+FEATURE_NAMES = (*_SHARE_NAMES, *_COUNTED, *PLACE_NAMES)
+COLUMNS = {name: column for column, name in enumerate(FEATURE_NAMES)}
+_SMALL_SHARES = [
+    COLUMNS[name]
+    for name in (*_KIND_SHARES, "title_words", "description_words", "teaser_link", "linked_heading")
+]
+# Runs of this size or more, links aside, read as prose.
+_PROSE_SIZE = 80
+# A link this long is another page's headline rather than a menu entry.
+_TEASER_SIZE = 25
+_WORD_SLOTS = 1 << 14
+
+
+@dataclass(slots=True)
+class NodeFeatures:
+    """Everything that the classifier and the search need to know about a document."""
+
+    nodes: Nodes
+    layout: Layout
+    # One row for each unit, one column for each of `FEATURE_NAMES`.
+    table: Floats
+    page: Floats
+    names: Bag
+    words: Bag
+    # Units with the same path of tags and classes have the same number.
+    twins: Ints
+    signatures: Hashes
+
+    def column(self, name: str) -> Floats:
+        """Return one feature of every unit."""
+        return self.table[:, COLUMNS[name]]
+
+
+def featurize(tree: NodeTree) -> NodeFeatures:
+    """Describe each unit of a document."""
+    nodes = Nodes.of(tree)
+    layout = lay_out(nodes, tree.body)
+    declared = read_declared(tree, nodes)
+    page = np.array(declared.kinds, np.float32)
+    table = np.empty((len(layout), len(FEATURE_NAMES)), np.float32)
+    if not len(layout):
+        empty = Bag(layout.leaves, layout.leaves, layout.sizes)
+        none = layout.leaves
+        return NodeFeatures(nodes, layout, table, page, empty, empty, none, none.astype(np.uint32))
+
+    text_units = layout.unit_of_node[nodes.text_nodes]
+    owners, hashes = nodes.characters.words()
+    shown = ~nodes.hidden_inline[nodes.text_nodes][owners]
+    word_units, hashes = text_units[owners[shown]], hashes[shown]
+    names, templates, signatures = read_names(tree, nodes, layout)
+    paths = path_sums(scramble(templates, 5) >> np.uint32(8), layout.ends)
+    twins = np.unique(paths, return_inverse=True)[1]
+
+    amounts = np.zeros((len(layout), len(_SHARE_NAMES) + len(_COUNTED)))
+    shares = dict(zip(_SHARE_NAMES, amounts.T, strict=False))
+    _measure_runs(amounts, shares, nodes, layout)
+    matches = _measure_words(shares, word_units, hashes, declared, layout)
+    slots = layout.unit_of_node * (len(_COUNTED) + 1) + _COUNTED_SLOTS[nodes.tags]
+    counted = np.bincount(slots, minlength=len(layout) * (len(_COUNTED) + 1))
+    amounts[:, len(_SHARE_NAMES) :] = counted.reshape(len(layout), -1)[:, 1:]
+    totals = layout.subtree_sums(amounts)
+
+    first_count, first_place = len(_SHARE_NAMES), totals.shape[1]
+    table[:, :first_count] = totals[:, :first_count] / layout.sizes[:, None]
+    table[:, _SMALL_SHARES] = np.sqrt(np.abs(table[:, _SMALL_SHARES]))
+    table[:, first_count:first_place] = np.log1p(totals[:, first_count:].astype(np.float32))
+    places = describe_places(nodes, layout, twins, shares, matches)
+    table[:, first_place:] = np.array([places[name] for name in PLACE_NAMES], np.float32).T
+    words = word_bag(word_units, hashes)
+    return NodeFeatures(nodes, layout, table, page, names, words, twins, signatures)
+
+
+def _measure_runs(amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layout: Layout) -> None:
+    """Fill in how much of each run's text is under each tag, of each kind and so on."""
+    leaves, text_sizes = layout.leaves, nodes.text_sizes
+    sizes = layout.sizes[leaves]
+    spoken = np.flatnonzero(text_sizes)
+    spoken_nodes = nodes.text_nodes[spoken]
+    firsts = np.searchsorted(spoken_nodes, layout.cores[leaves])
+    bits = path_fold(np.bitwise_or, _UNDER_BITS[nodes.tags], nodes.parents)[spoken_nodes]
+    under = np.unpackbits(bits.astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
+    by_text = np.hstack(
+        [
+            under[:, : len(_UNDER)] * text_sizes[spoken, None],
+            nodes.kind_counts[spoken][:, list(_KIND_SHARES.values())],
+        ]
+    )
+    amounts[leaves, : by_text.shape[1]] = np.add.reduceat(by_text, firsts)
+    shares["hidden"][leaves] = sizes * nodes.hidden[layout.cores[leaves]]
+    plain = sizes - shares["in_link"][leaves]
+    shares["prose"][leaves] = plain * np.clip(plain / _PROSE_SIZE - 0.5, 0, 1)
+    is_link = plain < 0.2 * sizes
+    shares["teaser_link"][leaves] = sizes * (is_link & (sizes >= _TEASER_SIZE))
+    headings = shares["in_h1"] + shares["in_h2"] + shares["in_subheading"]
+    shares["linked_heading"][leaves] = headings[leaves] * is_link
+
+    text = nodes.characters
+    lasts = text.offsets[spoken[np.append(firsts[1:], len(spoken)) - 1] + 1] - 2
+    last, before_last = text.codes[lasts], text.codes[lasts - 1]
+    ellipsis = (last == ord("…")) | (before_last == ord("…"))
+    ellipsis |= (last == ord(".")) & (before_last == ord("."))
+    stop = (text.kinds[lasts] == kinds.STOP) | (text.kinds[lasts - 1] == kinds.STOP)
+    shares["ends_sentence"][leaves] = sizes * (stop & ~ellipsis)
+    shares["ends_ellipsis"][leaves] = sizes * ellipsis
+    shares["ends_colon"][leaves] = sizes * ((last == ord(":")) | (last == ord("：")))
+
+    checksums = np.add.reduceat(text.codes[:-1] * text.codes[1:], text.offsets[spoken[firsts]])
+    _, originals, copies, counts = np.unique(
+        checksums * 4096 + sizes, return_index=True, return_inverse=True, return_counts=True
+    )
+    shares["repeated"][leaves] = sizes * (1 - 1 / counts[copies])
+    shares["said_before"][leaves] = sizes * (originals[copies] < np.arange(len(leaves)))
+
+
+def _measure_words(
+    shares: dict[str, Floats], units: Ints, hashes: Hashes, declared: Declared, layout: Layout
+) -> list[Floats]:
+    """Fill in each run's likeness to the title, the description and the page's prose.
+
+    Returns how well each run matches the whole title, and the whole description.
+    """
+    count = len(layout)
+    slots = buckets_of(hashes) % _WORD_SLOTS
+    word_counts = np.bincount(units, minlength=count)
+    per_word = layout.sizes / np.maximum(word_counts, 1)
+    owners, declared_hashes = Characters.of([declared.title, declared.description]).words()
+    declared_slots = buckets_of(declared_hashes) % _WORD_SLOTS
+    # Each declared word has one unit of evidence to share out, so "the" counts for little.
+    rarity = 1 / np.bincount(slots, minlength=_WORD_SLOTS)[slots]
+    matches = []
+    for owner, name in enumerate(("title_words", "description_words")):
+        own_slots = declared_slots[owners == owner]
+        is_declared = np.zeros(_WORD_SLOTS, np.bool_)
+        is_declared[own_slots] = True
+        found = np.flatnonzero(is_declared[slots])
+        hits = np.bincount(units[found], minlength=count)
+        shares[name][:] = np.bincount(units[found], np.sqrt(rarity[found]), count) * per_word
+        if owner:
+            evidence = np.bincount(units[found], rarity[found], count)
+            matches.append(evidence / (len(own_slots) + 1))
+        else:
+            matches.append(
+                2 * np.minimum(hits, len(own_slots)) / (word_counts + len(own_slots) + 1)
+            )
+    prose = (shares["prose"] / layout.sizes)[units]
+    elsewhere = np.bincount(slots, prose, _WORD_SLOTS)[slots] - prose
+    shares["topic_words"][:] = np.bincount(units, elsewhere / (elsewhere + 1), count) * per_word
+    return matches

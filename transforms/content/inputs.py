@@ -1,0 +1,102 @@
+"""The rows that the classifier reads: a unit beside its relatives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from transforms.content.arrays import Floats, Ints, group_sums, path_fold, path_sums
+from transforms.content.features import COLUMNS, NodeFeatures
+
+# What a unit is told about its ancestors, and about the runs before and after it.
+_OF_ANCESTORS = [
+    COLUMNS[name]
+    for name in """in_link in_paragraph in_item in_cell in_article in_control in_time prose digits
+    currency ends_sentence ends_ellipsis repeated title_words description_words topic_words links images
+    controls headings size page_share prose_share run_size children twins twin_share
+    twin_siblings holds_headline teaser_link linked_heading""".split()
+]
+_OF_NEIGHBOURS = [
+    COLUMNS[name]
+    for name in """in_link in_paragraph in_h1 in_h2 in_subheading in_item prose ends_sentence
+    ends_colon teaser_link size""".split()
+]
+_ANCESTOR_LEVELS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """Linear weights over hashed tokens."""
+
+    # What a name says about the unit that bears it.
+    names: Floats
+    # What a name adds to the odds of everything under it.
+    paths: Floats
+    words: Floats
+
+
+class Inputs:
+    """Builds classifier rows for any units of one document."""
+
+    def __init__(self, features: NodeFeatures, lexicon: Lexicon) -> None:
+        layout = features.layout
+        self._features = features
+        self._run_sizes = features.column("is_run") * layout.sizes
+        self._ancestors = [layout.parents]
+        while len(self._ancestors) < _ANCESTOR_LEVELS:
+            self._ancestors.append(layout.parents[self._ancestors[-1]])
+        # Positions in `layout.leaves` of the runs just before and after each unit.
+        self._before = np.searchsorted(layout.leaves, np.arange(len(layout))) - 1
+        self._after = np.searchsorted(layout.leaves, layout.ends)
+
+        scores = self._lexical_scores(lexicon)
+        self._own = np.hstack([features.table, scores])
+        self._as_ancestor = np.hstack([features.table[:, _OF_ANCESTORS], scores[:, :4]])
+        as_neighbour = np.hstack([features.table[:, _OF_NEIGHBOURS], scores[:, :3]])
+        self._as_neighbour = _padded(as_neighbour[layout.leaves])
+        self._page = np.concatenate([self._as_ancestor[0], features.page])
+
+    def rows(self, units: Ints) -> Floats:
+        """Return one row for each of the units."""
+        return np.hstack(
+            [
+                self._own.take(units, axis=0),
+                *(self._as_ancestor.take(level[units], axis=0) for level in self._ancestors),
+                self._as_neighbour.take(self._before[units], axis=0),
+                self._as_neighbour.take(self._after[units], axis=0),
+                np.broadcast_to(self._page, (len(units), len(self._page))),
+            ]
+        )
+
+    def _lexical_scores(self, lexicon: Lexicon) -> Floats:
+        features, layout = self._features, self._features.layout
+        count = len(layout)
+        name = features.names.dot(lexicon.names, count)
+        step = features.names.dot(lexicon.paths, count)
+        word = features.words.dot(lexicon.words, count)
+        # Names that cover the whole page say nothing about its parts.
+        name[0] = step[0] = 0
+        path = path_sums(step, layout.ends)
+        means = layout.subtree_sums(np.stack([word, path], 1) * self._run_sizes[:, None])
+        mean_word, mean_path = (means / layout.sizes[:, None]).T
+        above = path_fold(np.maximum, np.stack([name, -name, -step], 1), layout.parents)
+        headings = features.column("in_h2") + features.column("in_subheading")
+        is_heading = (headings + features.column("in_h1")) * self._run_sizes > 0
+        last_heading = np.maximum.accumulate(np.arange(count) * is_heading)
+        first_word = word[layout.leaves[self._before + 1]]
+        columns = [
+            mean_word,
+            mean_path - mean_path[0],
+            name,
+            first_word,
+            step,
+            path,
+            *above.T,
+            word[last_heading],
+            group_sums(features.twins, mean_word) / np.bincount(features.twins)[features.twins],
+        ]
+        return np.tanh(np.array(columns, np.float32).T / 4)
+
+
+def _padded(rows: Floats) -> Floats:
+    """Add a row of zeros, which index -1 and the index past the end both reach."""
+    return np.vstack([rows, np.zeros_like(rows[:1])])

@@ -1,0 +1,118 @@
+"""A trained content model, and its file: NumPy arrays and a JSON header, never a pickle."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from schemas.errors import UsageError
+from transforms.content.arrays import Floats
+from transforms.content.corrections import Corrections
+from transforms.content.decide import Thresholds
+from transforms.content.features import NodeFeatures
+from transforms.content.inputs import Inputs, Lexicon
+from transforms.content.network import Network
+from transforms.content.settings import ContentSettings
+from transforms.resources import load_resource
+
+# The version also fixes the features and their hashing, without which the weights mean nothing.
+FORMAT_VERSION = 1
+_KIND = "docbeam content model"
+# Bounds the memory that the rows of a very long page take.
+_UNITS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class ContentModel:
+    """Scores the units of documents in the formats that it was trained on."""
+
+    lexicon: Lexicon
+    network: Network
+    thresholds: Thresholds
+    formats: tuple[str, ...]
+    corrections: Corrections = field(default_factory=Corrections)
+    credit: str = ""
+
+    def score(self, documents: list[NodeFeatures]) -> list[Floats]:
+        """Return each unit's log-odds of being content.
+
+        A document's rows are multiplied by themselves, so that its scores are the same to the
+        last bit in whatever batch it travels.
+        """
+        return [self._odds(features) for features in documents]
+
+    def _odds(self, features: NodeFeatures) -> Floats:
+        if not len(features.layout):
+            return np.zeros(0)
+        odds = score_rows(self.network, Inputs(features, self.lexicon), len(features.layout))
+        return odds + self.corrections.odds(features)
+
+    def to_bytes(self) -> bytes:
+        """Return the model's file."""
+        header = {
+            "kind": _KIND,
+            "version": FORMAT_VERSION,
+            "formats": self.formats,
+            "thresholds": asdict(self.thresholds),
+            "layers": len(self.network.layers),
+            "credit": self.credit,
+        }
+        arrays = {f"lexicon_{name}": np.float16(row) for name, row in asdict(self.lexicon).items()}
+        arrays |= {f"correction_{name}": row for name, row in asdict(self.corrections).items()}
+        for number, (weights, biases) in enumerate(self.network.layers):
+            arrays |= {f"weights_{number}": weights, f"biases_{number}": biases}
+        file = io.BytesIO()
+        np.savez_compressed(file, header=json.dumps(header), allow_pickle=False, **arrays)
+        return file.getvalue()
+
+
+def score_rows(network: Network, inputs: Inputs, count: int) -> Floats:
+    """Run a network over all the units of a document."""
+    parts = [
+        network(inputs.rows(np.arange(start, min(start + _UNITS_AT_ONCE, count))))
+        for start in range(0, count, _UNITS_AT_ONCE)
+    ]
+    return np.concatenate(parts).astype(np.float64)
+
+
+def read_model(data: bytes) -> ContentModel:
+    """Return the model in a file's bytes."""
+    try:
+        arrays = np.load(io.BytesIO(data), allow_pickle=False)
+        header = json.loads(str(arrays["header"]))
+        if header["version"] > FORMAT_VERSION:
+            raise UsageError(f"model format {header['version']} needs a newer docbeam")
+        parts = (arrays[f"lexicon_{name}"] for name in ("names", "paths", "words"))
+        layers = [(arrays[f"weights_{n}"], arrays[f"biases_{n}"]) for n in range(header["layers"])]
+        return ContentModel(
+            Lexicon(*(part.astype(np.float32) for part in parts)),
+            Network(tuple(layers)),
+            Thresholds(**header["thresholds"]),
+            tuple(header["formats"]),
+            Corrections(arrays["correction_marks"], arrays["correction_weights"]),
+            header["credit"],
+        )
+    except UsageError:
+        raise
+    except (ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise UsageError("not a content model from `docbeam train`, or a damaged one") from error
+
+
+@cache
+def default_model() -> ContentModel:
+    """Return the model that ships with docbeam."""
+    return read_model(files("transforms.content").joinpath("default_model.npz").read_bytes())
+
+
+def model_for(format: str, settings: ContentSettings) -> ContentModel | None:
+    """Return the model that judges a format, or None if all of such a document is kept."""
+    if settings.content == "all":
+        return None
+    if settings.model and format in (own := load_resource(settings.model, read_model)).formats:
+        return own
+    return default_model() if format == "html" else None

@@ -1,0 +1,116 @@
+"""Trains a content model from examples, with folds that keep each site together."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple, get_args
+
+import numpy as np
+from sklearn.model_selection import GroupKFold
+
+from schemas.errors import UsageError
+from transforms.content.arrays import Flags, Floats, Ints
+from transforms.content.decide import Rule, Thresholds, margins_of
+from transforms.content.inputs import Inputs, Lexicon
+from transforms.content.model import ContentModel, score_rows
+from transforms.content.network import mean_network
+from transforms.training.classifiers import CLASSIFIERS
+from transforms.training.examples import Example
+from transforms.training.lexicon import fit_lexicon, token_rows
+from transforms.training.tuning import HeldOut, mean_f1, tune
+
+FOLDS = 5
+# This share of the rows is seen again with no known word or no known name, as on a site in
+# another language or with generated class names.
+_BLIND_SHARE = 0.25
+
+
+class Trained(NamedTuple):
+    """A model, and the F1 of each boundary rule on the pages held out while it was trained."""
+
+    model: ContentModel
+    f1: dict[str, float]
+    folded_by_site: bool
+
+
+def fit_model(
+    examples: list[Example], classifier: str = "mlp", step: Callable[[], object] = lambda: None
+) -> Trained:
+    """Train a model. `step` is called after each of at most `2 * FOLDS + 1` steps.
+
+    The classifier reads lexicon scores from lexicons that never saw the page's site, as it will
+    in use. The model is the mean of the folds' lexicons and classifiers.
+    """
+    examples = [example for example in examples if len(example.units)]
+    by_site = len({example.site for example in examples}) >= FOLDS
+    folds = _folds([example.site if by_site else example.name for example in examples])
+    fold_numbers = np.unique(folds).tolist()
+
+    tokens = {n: token_rows(example) for n, example in enumerate(examples) if not example.is_bare}
+    lexicons = []
+    for fold in fold_numbers:
+        lexicons.append(fit_lexicon([rows for n, rows in tokens.items() if folds[n] != fold]))
+        step()
+    del tokens
+
+    pages = Counter(example.collection for example in examples if not example.is_bare)
+    random = np.random.default_rng(0)
+    parts = [
+        # A small input counts for more than its size, so that its kind of page is learnt.
+        _rows(example, lexicons[fold], pages[example.collection] ** -0.5, random)
+        for example, fold in zip(examples, folds, strict=True)
+    ]
+    row_folds = np.repeat(folds, [len(labels) for _, labels, _ in parts])
+    rows, labels, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
+    del parts
+    networks, held_out = [], []
+    for fold in fold_numbers:
+        used = row_folds != fold
+        if labels[used].all():
+            raise UsageError("the labels mark everything as content; label some boilerplate too")
+        scaled = (weights[used] / weights[used].mean()).astype(np.float32)
+        networks.append(CLASSIFIERS[classifier](rows[used], labels[used], scaled, fold))
+        for example in (examples[n] for n in np.flatnonzero(folds == fold)):
+            if not example.is_bare:
+                inputs, layout = Inputs(example.features, lexicons[fold]), example.features.layout
+                odds = score_rows(networks[-1], inputs, len(layout))
+                held_out.append(HeldOut(example, margins_of(layout, odds)))
+        step()
+
+    thresholds = tune(held_out)
+    step()
+    lexicon = Lexicon(*np.mean([(each.names, each.paths, each.words) for each in lexicons], axis=0))
+    formats = tuple(sorted({example.format for example in examples}))
+    f1 = {
+        rule: mean_f1(held_out, rule, thresholds if rule == "tuned" else Thresholds())
+        for rule in get_args(Rule)
+    }
+    return Trained(ContentModel(lexicon, mean_network(networks), thresholds, formats), f1, by_site)
+
+
+def _folds(groups: list[str]) -> Ints:
+    count = min(FOLDS, len(set(groups)))
+    if count < 2:
+        raise UsageError("a new model needs at least two labelled pages; or add --base default")
+    folds = np.zeros(len(groups), np.intp)
+    for fold, (_, members) in enumerate(GroupKFold(count).split(groups, groups=groups)):
+        folds[members] = fold
+    return folds
+
+
+def _rows(
+    example: Example, lexicon: Lexicon, weight: float, random: np.random.Generator
+) -> tuple[Floats, Flags, Floats]:
+    nothing = np.zeros_like(lexicon.words)
+    blind = (
+        Lexicon(nothing, nothing, lexicon.words)
+        if random.random() < 1 / 3
+        else Lexicon(lexicon.names, lexicon.paths, nothing)
+    )
+    units = example.units
+    again = np.flatnonzero(random.random(len(units)) < _BLIND_SHARE)
+    rows = [
+        Inputs(example.features, lexicon).rows(units),
+        Inputs(example.features, blind).rows(units[again]),
+    ]
+    picks = np.append(np.arange(len(units)), again)
+    return np.vstack(rows), example.labels[picks], example.weights[picks] * weight

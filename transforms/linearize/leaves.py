@@ -77,6 +77,7 @@ class _Walk:
     ) -> None:
         self.blocks, self.layouts, self.settings = outline.blocks, layouts, settings
         self.style, self.limit = style, limit
+        self.tagged = style.tokens != {}
         self.scope = Scope.root(outline)
         self.leaves: list[Leaf] = []
 
@@ -111,7 +112,7 @@ class _Walk:
     def _add_unshown(self, scope: Scope) -> None:
         if not scope.shown and scope.parent:
             scope.shown = True
-            self._add_block(scope.index, scope.parent)
+            self._add_block(scope.index, scope.outer(scope.parent))
 
     def _room(self, scope: Scope) -> int:
         """Return the size that a path leaves for content, writing the path on first use."""
@@ -130,31 +131,33 @@ class _Walk:
         alt = block.figure.alt if block.figure and block.figure.alt not in text else ""
         if not (text or alt):
             return
-        pieces = style.write_marks(block) if block.marks and style.tokens != {} else [text]
+        pieces = style.write_marks(block) if self.tagged and block.marks else [text]
         if alt:
             pieces += [" ", alt] if text else [alt]
         if block.kind == "item" and (block.marker or style.bullets):
             indent = "  " * scope.packed_depth if style.bullets else ""
             pieces.insert(0, f"{indent}{block.marker or '-'} ")
         kind = "list" if block.depth and block.kind == "paragraph" else _KINDS[block.kind]
-        leaf = Leaf(scope, index, kind, pieces, 0)
-        if style.tokens == {}:
-            self._add(leaf, [], [], self._room(scope))
+        room = self._room(scope)
+        if self.tagged:
+            start, end = style.tags("caption" if block.table else block.tag)
         else:
-            self._add(leaf, *style.tags("caption" if block.table else block.tag), self._room(scope))
+            start = end = []
+        self._add(Leaf(scope, index, kind, pieces, 0), start, end, room)
 
     def _add(self, leaf: Leaf, start: Pieces, end: Pieces, room: int) -> None:
         """Add a leaf between `start` and `end`; a long one in parts, cut at sentences."""
         limit, pieces = self.limit, leaf.pieces
-        aim = room
-        if leaf.kind in ("text", "list"):
-            aim = min(room, max(limit.prose_aim - leaf.scope.size, limit.opening_aim))
-        leaf.pieces = start + pieces + end
+        if start or end:
+            leaf.pieces = start + pieces + end
         leaf.size = limit.count("".join(leaf.pieces))
+        aim = room
+        if leaf.size > limit.opening_aim and leaf.kind in ("text", "list"):
+            aim = min(room, max(limit.prose_aim - leaf.scope.size, limit.opening_aim))
         if leaf.size <= aim:
             self.leaves.append(leaf)
             return
-        frame = limit.count("".join(start + end)) if start or end else 0
+        frame = limit.count("".join(start)) + limit.count("".join(end))
         if 4 * frame > 3 * room:
             start, pieces, end, frame = [], leaf.pieces, [], 0
         text = "".join(pieces)
@@ -164,7 +167,11 @@ class _Walk:
         trimmed = [(first, first + len(text[first:last].rstrip())) for first, last, _ in parts]
         for part, cut in zip(parts, slice_pieces(pieces, trimmed), strict=True):
             if any(cut):
-                self.leaves.append(leaf.part(start + cut + end, frame + part.size))
+                whole = start + cut + end
+                # Where a stop needs no space after it, the sizes of sentences may add up to more.
+                exact = not frame and text.isascii()
+                size = part.size if exact else limit.count("".join(whole))
+                self.leaves.append(leaf.part(whole, size))
 
     def _add_table(self, index: int) -> None:
         table, before = self.blocks[index], self.blocks[max(index - 1, 0)]

@@ -18,7 +18,7 @@ _BLOCK_START = re.compile(
 )
 _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = frozenset(["http", "https", "ftp", "mailto", "tel"])
-_PLAIN_URL = re.compile(r"[\w/:.?=%#+,@~-]*(?:&\w+=[\w/:.%+,-]*)*")
+_NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9_/:.?=%#+,@~&-]")
 _DELIMITERS = {"strong": "**", "emphasis": "*"}
 
 
@@ -45,7 +45,7 @@ def safe_url(url: str | None) -> str | None:
     """Return an address as a link's target, or None if following it could run a script."""
     if not url or ((scheme := _SCHEME.match(url)) and scheme[1].lower() not in _SAFE_SCHEMES):
         return None
-    if _PLAIN_URL.fullmatch(url):
+    if not _NEEDS_QUOTING.search(url):
         return url
     quoted = quote(url, safe="/:?#@!$&'*+,;=%~", errors="replace")
     return re.sub(r"&(?=#?\w+;)", "&amp;", quoted)
@@ -56,13 +56,14 @@ def inline(text: str, marks: tuple[Mark, ...]) -> str:
     if not marks:
         return escape(text)
     parts: list[str] = []
+    write = _bracketed if _MAYBE_SPECIAL.search(text) else str
     done = 0
     # What closes each open mark, and the kinds that are being written.
     closers: list[str] = []
     kinds: list[str] = []
     for offset, opens, mark in mark_edges(marks):
         if offset > done:
-            parts.append(escape_label(text[done:offset]))
+            parts.append(write(text[done:offset]))
             done = offset
         if not opens:
             kinds.pop()
@@ -86,7 +87,7 @@ def inline(text: str, marks: tuple[Mark, ...]) -> str:
             parts.append(opener)
         closers.append(closer)
         kinds.append(mark.kind if opener else "")
-    parts.append(escape_label(text[done:]))
+    parts.append(write(text[done:]))
     return "".join(parts)
 
 

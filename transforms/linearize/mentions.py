@@ -1,15 +1,18 @@
 """Finds the body sentences that cite each table and figure."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from itertools import chain
 
 from schemas.outline import Block
-from transforms.linearize.references import citations, parse_label, spell_range, vocabulary
+from transforms.linearize.references import as_range, citations, parse_label, vocabulary
 from transforms.linearize.settings import ReferenceSettings
 from transforms.linearize.words import sentence_ends
 
 # Text with no full stops is quoted only this far on each side of a citation.
 _REACH = 1000
+_DASH = re.compile("[-‐‑–－−]")
 
 
 def find_mentions(blocks: list[Block], settings: ReferenceSettings) -> dict[int, list[str]]:
@@ -28,13 +31,15 @@ def find_mentions(blocks: list[Block], settings: ReferenceSettings) -> dict[int,
         if block.kind not in ("paragraph", "item", "term"):
             continue
         edges: list[int] = []
-        for offset, series, cited in citations(block.text, known):
+        for start, end, series, numbers in citations(block.text, known):
+            if _DASH.search(block.text, start, end):
+                ranges = (as_range(n) for n in numbers if (series, n) not in labelled)
+                numbers = [*numbers, *chain.from_iterable(ranges)]
             edges = edges or [0, *sentence_ends(block.text)]
-            after = bisect_right(edges, offset)
-            start, end = max(edges[after - 1], offset - _REACH), min(edges[after], offset + _REACH)
-            sentence = " ".join(block.text[start:end].split())
-            is_range = "~" in cited and (series, cited.replace("~", ".")) not in labelled
-            for number in spell_range(cited) if is_range else [cited]:
+            first = max(edges[bisect_right(edges, start) - 1], start - _REACH)
+            last = min(edges[bisect_left(edges, end)], end + _REACH)
+            sentence = " ".join(block.text[first:last].split())
+            for number in numbers:
                 if candidates := labelled.get((series, number)):
                     mentions[_nearest(candidates, index)][sentence] = None
     return {index: list(sentences) for index, sentences in mentions.items()}

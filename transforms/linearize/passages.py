@@ -26,6 +26,8 @@ class Passage:
     pieces: Pieces
     text: str
     content: str
+    # The sum of the sizes of its path and leaves.
+    size: int
 
     @property
     def kind(self) -> PassageKind:
@@ -68,10 +70,10 @@ def _under_one_path(
             group.append(leaf)
             continue
         if group:
-            yield _passage(group, style)
+            yield _passage(group, style, size - gap - leaf.size)
         group, size = [leaf], leaf.scope.size + leaf.shared_size + leaf.size
     if group:
-        yield _passage(group, style)
+        yield _passage(group, style, size)
 
 
 def _joins(first: Leaf, last: Leaf, leaf: Leaf, split: str) -> bool:
@@ -87,14 +89,16 @@ def _joins(first: Leaf, last: Leaf, leaf: Leaf, split: str) -> bool:
     return first.block == leaf.block and first.shared is leaf.shared
 
 
-def _passage(leaves: list[Leaf], style: Style) -> Passage:
+def _passage(leaves: list[Leaf], style: Style, size: int) -> Passage:
     first = leaves[0]
     content = [*(first.shared or ()), *first.pieces]
     for leaf in leaves[1:]:
         content.append(style.between_leaves)
         content += leaf.pieces
-    pieces = style.trim((first.scope.prefix or []) + content)
-    return Passage(leaves, first.scope.path, pieces, "".join(pieces), "".join(style.trim(content)))
+    pieces = (first.scope.prefix or []) + content
+    if style.ends != "both":
+        pieces, content = style.trim(pieces), style.trim(content)
+    return Passage(leaves, first.scope.path, pieces, "".join(pieces), "".join(content), size)
 
 
 def _whole_paths(
@@ -109,9 +113,10 @@ def _whole_paths(
         if not groups or size > limit.most:
             groups.append([])
             size = leaf.scope.size + leaf.size
-        groups[-1].append(_passage([leaf], style))
+        groups[-1].append(_passage([leaf], style, leaf.scope.size + leaf.size))
     for group in groups:
         pieces = [piece for part in group for piece in ("\n\n", *part.pieces)][1:]
         path = list(shared_steps(part.path for part in group))
         content = "\n".join(part.content for part in group)
-        yield Passage([part.leaves[0] for part in group], path, pieces, "".join(pieces), content)
+        members, size = [part.leaves[0] for part in group], sum(part.size for part in group)
+        yield Passage(members, path, pieces, "".join(pieces), content, size)

@@ -73,6 +73,10 @@ class Scope:
         step = Step("caption", one_line(text), whole=True, listed=False)
         return Scope(self, table, index, (*self.steps, step))
 
+    def outer(self, parent: "Scope") -> "Scope":
+        """Return the scope of this block as a leaf, less a title that only says the same."""
+        return parent if parent.parent or len(self.steps) > 1 else Scope(None, None, -1, ())
+
     def governs(self, block: Block) -> bool:
         """Tell whether the next block in reading order is still inside this scope."""
         own = self.block

@@ -26,6 +26,8 @@ _PANELS = (
     rf"(?:(?:[a-z]|\s?\([a-z](?:[,–-]\s?[a-z])*\))(?![{_LETTER}])"
     rf"(?:(?:[,–-]\s?|\sand\s)[a-z](?![{_LETTER}\d]))*)?"
 )
+# "In Fig. 1, 3 samples grew"
+_COUNTS_SOMETHING = re.compile(r",\s*\d+ (?!and |or )[a-z]")
 _ROMAN = {"I": 1, "V": 5, "X": 10}
 _HAN_DIGITS = "一二三四五六七八九"
 
@@ -40,6 +42,15 @@ class Label(NamedTuple):
     end: int
     # The list in references.toml that has the keyword. An "exhibit" may be of either kind.
     series: str
+
+
+class Citation(NamedTuple):
+    """A stretch of prose that names tables or figures of one series."""
+
+    start: int
+    end: int
+    series: str
+    numbers: list[str]
 
 
 class Vocabulary:
@@ -103,29 +114,30 @@ def sentence_patterns(name: str, settings: ReferenceSettings) -> list[re.Pattern
     return vocabulary(settings).sentences.get(name, [])
 
 
-def citations(text: str, known: Vocabulary, start: int = 0) -> Iterator[tuple[int, str, str]]:
-    """Yield the offset, series and number of everything cited, with lists and ranges spelt out."""
-    for match in known.label.finditer(text, start):
+def citations(text: str, known: Vocabulary) -> Iterator[Citation]:
+    """Yield each label in a text, with the list or range of numbers that goes on from it."""
+    for match in known.label.finditer(text):
         label = known.read(match)
         if label is None:
             continue
+        supplement, plural = bool(match["supplement"]), (match["keyword"] or "")[-1:] in "sSnx"
         numbers, end = [label.number], label.end
         while more := known.next_number.match(text, end):
-            number = _normal_number(more["number"], bool(match["supplement"]))
+            if not plural and _COUNTS_SOMETHING.match(text, end):
+                break
+            number = _normal_number(more["number"], supplement)
             numbers += _between(numbers[-1], number) if more["range"] else []
             numbers.append(number)
             end = more.end()
-        for number in numbers:
-            yield match.start(), label.series, number
-        # "1-3" was read as one number, as in "Table 1-3"; it may as well be a range.
-        for written in re.finditer(r"(?<![\d.])(\d+)[-‐‑–－−](\d+)", text[match.start() : end]):
-            first, last = (_normal_number(n, bool(match["supplement"])) for n in written.groups())
-            yield match.start(), label.series, f"{first}~{last}"
+        yield Citation(match.start(), end, label.series, numbers)
 
 
-def spell_range(number: str) -> list[str]:
-    """Return the numbers of a doubtful range ("1~3") from `citations`."""
-    first, _, last = number.partition("~")
+def as_range(number: str) -> list[str]:
+    """Return what "1.3" means if it was written "1–3" as a range, not as chapter and number."""
+    first, _, last = number.partition(".")
+    if not last.isdecimal():
+        return []
+    last = first.rstrip("0123456789") + last
     return [first, *_between(first, last), last]
 
 

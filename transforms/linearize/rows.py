@@ -1,18 +1,17 @@
 """From an outline to its text, Markdown and dataset rows."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from schemas.outline import Block, Outline
 from schemas.place import Place
 from schemas.rows import CellRow, ExhibitRow, FigureRow, PassageRow, SpanRow, TableRow
-from schemas.table import Table
+from schemas.table import Cell, Table
 from transforms.linearize.excerpts import Stretch, stretches, traced
 from transforms.linearize.headers import Layout, infer_layout
-from transforms.linearize.leaves import Leaf
 from transforms.linearize.markdown import markdown
 from transforms.linearize.mentions import find_mentions
-from transforms.linearize.passages import make_passages
+from transforms.linearize.passages import Passage, make_passages
 from transforms.linearize.paths import heading_paths
 from transforms.linearize.plain_text import plain_text
 from transforms.linearize.references import vocabulary
@@ -60,10 +59,10 @@ def linearize(
         result.markdown = markdown(blocks, layouts)
         result.word_count = count_words(result.text)
     if "passages" in datasets:
+        # Plain passages are joined at white space, so their sizes in words add up exactly.
+        counted = settings.tags == "plain" and not settings.tokenizer
         for position, passage in enumerate(make_passages(outline, layouts, settings)):
-            by_block: dict[int, list[Leaf]] = {}
-            for leaf in passage.leaves:
-                by_block.setdefault(leaf.block, []).append(leaf)
+            members = dict.fromkeys([leaf.block for leaf in passage.leaves])
             result.passages.append(
                 {
                     "doc_id": doc_id,
@@ -75,13 +74,10 @@ def linearize(
                     "path": passage.path,
                     "text": passage.text,
                     "content": passage.content,
-                    "word_count": count_words(passage.text),
-                    "spans": [
-                        _span(_place(blocks[index], layouts.get(index), leaves))
-                        for index, leaves in by_block.items()
-                    ],
-                    "table_id": _only_id(table_ids, by_block),
-                    "figure_id": _only_id(figure_ids, by_block),
+                    "word_count": passage.size if counted else count_words(passage.text),
+                    "spans": _spans(passage, members, outline, layouts),
+                    "table_id": _only_id(table_ids, members) if table_ids else None,
+                    "figure_id": _only_id(figure_ids, members) if figure_ids else None,
                 }
             )
             if trace:
@@ -150,11 +146,21 @@ def _span(place: Place) -> SpanRow:
     return {"xpath": xpath, "page": page, "bbox": list(bbox) if bbox else None}
 
 
-def _place(block: Block, layout: Layout | None, leaves: list[Leaf]) -> Place:
-    """Return a block's place; in a PDF table, which may run over pages, that of these rows."""
-    if layout is None or block.place.page is None:
-        return block.place
-    cells = [cell for leaf in leaves if leaf.row >= 0 for cell in layout.rows[leaf.row]]
+def _spans(
+    passage: Passage, members: Iterable[int], outline: Outline, layouts: Mapping[int, Layout]
+) -> list[SpanRow]:
+    if outline.blocks[passage.leaves[0].block].place.page is None:
+        blocks = outline.blocks
+        return [{"xpath": blocks[i].place.xpath, "page": None, "bbox": None} for i in members]
+    cells: dict[int, list[Cell]] = {index: [] for index in members}
+    for leaf in passage.leaves:
+        if leaf.row >= 0:
+            cells[leaf.block] += layouts[leaf.block].rows[leaf.row]
+    return [_span(_place(outline.blocks[index], some)) for index, some in cells.items()]
+
+
+def _place(block: Block, cells: list[Cell]) -> Place:
+    """Return the place of some cells of a table, which may run over pages; else of the block."""
     boxes = [cell.bbox for cell in cells if cell.bbox and cell.page == cells[0].page]
     if not boxes:
         return block.place
@@ -164,5 +170,5 @@ def _place(block: Block, layout: Layout | None, leaves: list[Leaf]) -> Place:
 
 
 def _only_id(ids: Mapping[int, str], blocks: Collection[int]) -> str | None:
-    found = [ids[index] for index in blocks if index in ids] if ids else []
+    found = [ids[index] for index in blocks if index in ids]
     return found[0] if len(found) == 1 else None

@@ -69,9 +69,14 @@ class Style:
     def write_path(self, steps: Iterable[tuple[str, str]], joints: Joints) -> Pieces:
         """Join the tag and text of each step."""
         pieces: Pieces = []
+        untagged = self.tokens == {}
         for name, text in steps:
-            start, end = self.tags(name)
-            pieces += (joints.between if pieces else joints.before, *start, text, *end)
+            pieces.append(joints.between if pieces else joints.before)
+            if untagged:
+                pieces.append(text)
+            else:
+                start, end = self.tags(name)
+                pieces += (*start, text, *end)
         return [*pieces, joints.after] if pieces else pieces
 
     def write_marks(self, block: Block) -> Pieces:

@@ -1,0 +1,86 @@
+"""Measure how well passages retrieve, and how fast they are made, beside other chunkers.
+
+    python benchmarks/passages.py DATA SCORERS [--peers PYTHON] [--set KEY=VALUE ...]
+
+DATA has a folder for each question set, with documents.parquet (id, html) and questions.jsonl.
+SCORERS has score_passages.py. PYTHON is the interpreter of an environment made with
+    pip install docling-slim 'docling-core[chunking]' langchain-text-splitters \\
+        beautifulsoup4 lxml pyarrow
+Times are CPU seconds from HTML to passages, in one process, without imports.
+"""
+
+import argparse
+import importlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+import transforms
+
+
+def convert(pages, options):
+    """Return the passages of all pages, and the CPU time that they took."""
+    settings = transforms.Settings(content="all", datasets="passages", **options)
+
+    def passages(page):
+        return transforms.extract(page["html"], doc_id=page["id"], settings=settings).passages
+
+    passages({"id": "warm-up", "html": "<p>Imports are not timed.</p>"})
+    start = time.process_time()
+    rows = [{"doc_id": p["doc_id"], "text": p["text"]} for page in pages for p in passages(page)]
+    return rows, time.process_time() - start
+
+
+def run_peer(python, peer, documents, scorer):
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "passages.jsonl")
+        command = [python, Path(__file__).with_name("passages_peers.py"), peer, documents, output]
+        environment = os.environ | {"TOKENIZERS_PARALLELISM": "false", "OMP_NUM_THREADS": "1"}
+        done = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE)
+        return scorer.load(output), float(done.stdout)
+
+
+def long_table(rows):
+    body = "".join(f"<tr><td>Item {n}</td><td>{n}</td><td>{n}.5</td></tr>" for n in range(rows))
+    return {"id": "table", "html": f"<table><tr><th>Name<th>Count<th>Mass</tr>{body}</table>"}
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("scorers", type=Path)
+    parser.add_argument("--peers", metavar="PYTHON", help="also run docling and LangChain")
+    parser.add_argument("--set", action="append", default=[], help="an option, as split=leaf")
+    args = parser.parse_args()
+    sys.path.append(str(args.scorers))
+    scorer = importlib.import_module("score_passages")
+    pairs = (setting.partition("=") for setting in args.set)
+    options = {key: int(value) if value.isdigit() else value for key, _, value in pairs}
+
+    print("set        chunker    passages  ceiling  found@100  found@300   CPU s  x docbeam")
+    for documents in sorted(args.data.glob("*/documents.parquet")):
+        questions = scorer.load(documents.with_name("questions.jsonl"))
+        runs = {"docbeam": convert(pq.read_table(documents).to_pylist(), options)}
+        for peer in ("docling", "langchain") if args.peers else ():
+            runs[peer] = run_peer(args.peers, peer, documents, scorer)
+        for name, (rows, seconds) in runs.items():
+            score, _ = scorer.score(questions, rows)
+            print(
+                f"{documents.parent.name:10} {name:10} {score['passages']:8} {score['ceiling']:8}"
+                f" {score['found@100']:10} {score['found@300']:10} {seconds:7.2f}"
+                f" {seconds / runs['docbeam'][1]:10.1f}",
+                flush=True,
+            )
+    for rows in (10_000, 100_000):
+        print(f"a table of {rows:,} rows: {convert([long_table(rows)], options)[1]:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

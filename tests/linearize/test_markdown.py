@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import html
+from markdown_it import MarkdownIt
+
+from schemas.outline import Block, Mark, Outline
+from schemas.place import Place
+from schemas.table import Cell, Table
+
+RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+BITS = [*"\\`*_[]()<>&#!|~-+=:. \nab1", "amp;", "~~~", "<b>", "](x)", "1. ", "]: "]
+TEXTS = (
+    st.lists(st.sampled_from(BITS), min_size=1, max_size=10)
+    .map("".join)
+    .map(str.strip)
+    .filter(bool)
+)
+
+
+def test_a_page(convert):
+    result = convert("""<h1>Tea</h1><p>Use <b>hot</b> water, <code>t &lt; 100</code>;
+    <a href="https://example.org/a (b)">more</a>.</p>
+    <ol start=3><li>Boil<ul><li>gently</li></ul></li><li>Pour</li></ol>
+    <blockquote><p>Enjoy</p></blockquote><pre>if a:\n    ```</pre>""")
+    assert result.markdown == (
+        "# Tea\n\nUse **hot** water, `t < 100`; [more](https://example.org/a%20%28b%29).\n\n"
+        "3. Boil\n   - gently\n4. Pour\n\n> Enjoy\n\n````\nif a:\n    ```\n````"
+    )
+    assert result.text == (
+        "Tea\n\nUse hot water, t < 100; more.\n\n3. Boil\ngently\n4. Pour\n\nEnjoy\n\nif a:\n    ```"
+    )
+    assert result.word_count == 17
+
+
+@pytest.mark.parametrize(
+    "text", ["2 * 3 < 7 & snake_case [1] (p<0.05) at ~5 #1", r"C:\Users\me", "3.5 kg", "-5 C"]
+)
+def test_ordinary_prose_has_no_backslashes(convert, text):
+    assert convert(Outline([Block("paragraph", text, "p", Place())])).markdown == text
+
+
+@pytest.mark.parametrize("href", ["javascript:alert(1)", " JaVa\tScript:x", "data:text/html,x"])
+def test_links_that_could_run_a_script_are_text(convert, href):
+    block = Block("paragraph", "go", "p", Place(), marks=(Mark("link", 0, 2, href),))
+    assert convert(Outline([block])).markdown == "go"
+
+
+@settings(max_examples=600, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.tuples(TEXTS, st.sampled_from(["", "", "strong", "emphasis", "code", "link"])),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from(["paragraph", "heading", "item", "table"]),
+)
+def test_source_text_stays_text(convert, stretches, kind):
+    text, marks = "", []
+    for stretch, mark in stretches:
+        if mark:
+            marks.append(Mark(mark, len(text), len(text) + len(stretch), "/to"))
+        text += stretch
+    block = Block(kind, text, "p", Place(), level=2, marks=tuple(marks))
+    if kind == "table":
+        block = Block(kind, "", "table", Place(), table=Table([Cell(0, 0, text)]))
+    markdown = convert(Outline([block])).markdown
+    page = html.fragment_fromstring(RENDERER.render(markdown), create_parent=True)
+    assert "".join(page.text_content().split()) == "".join(text.split()), markdown
+    assert {link.get("href") for link in page.iter("a")} <= {"/to"}

@@ -28,7 +28,8 @@ def test_a_page(convert):
         "3. Boil\n   - gently\n4. Pour\n\n> Enjoy\n\n````\nif a:\n    ```\n````"
     )
     assert result.text == (
-        "Tea\n\nUse hot water, t < 100; more.\n\n3. Boil\ngently\n4. Pour\n\nEnjoy\n\nif a:\n    ```"
+        "Tea\n\nUse hot water, t < 100; more.\n\n"
+        "3. Boil\ngently\n4. Pour\n\nEnjoy\n\nif a:\n    ```"
     )
     assert result.word_count == 17
 

@@ -1,5 +1,6 @@
+import json
+
 import pytest
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from schemas.errors import UsageError
 from transforms.linearize.rows import check_files
@@ -115,6 +116,13 @@ def test_long_leaves_are_cut_at_sentences(convert, sentence, most):
     assert [p["content"] for p in passages] == [(sentence * 2).strip()] * 3
 
 
+def test_a_sentence_over_the_limit_is_cut_at_commas(texts):
+    assert texts("<p>雨が降ったので、道がとても滑りやすい。</p>", max_words=12) == [
+        "雨が降ったので、",
+        "道がとても滑りやすい。",
+    ]
+
+
 def test_code_is_cut_at_lines_and_keeps_its_indentation(convert):
     code = "\n".join(f"    total = total + {n}" for n in range(8))
     passages = convert(f"<pre>{code}</pre>", max_words=10).passages
@@ -131,15 +139,30 @@ def test_a_long_heading_is_given_once_in_full(texts):
 
 
 def test_limit_in_tokens_counts_special_tokens(texts, tmp_path):
-    vocabulary = {token: n for n, token in enumerate(["?", "[CLS]", "a", "##a"])}
-    tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.post_processor = processors.BertProcessing(("[CLS]", 1), ("[CLS]", 1))
-    tokenizer.enable_truncation(5)
-    tokenizer.save(str(tmp_path / "tokenizer.json"))
-    tokenizer.no_truncation()
+    """Each letter is a token, [CLS] is one more, and the file asks for cutting at five."""
+    vocabulary = {"?": 0, "[CLS]": 1, "a": 2, "##a": 3}
+    text = {"Sequence": {"id": "A", "type_id": 0}}
+    tokenizer = {
+        "version": "1.0",
+        "truncation": {"max_length": 5, "strategy": "LongestFirst", "stride": 0},
+        "pre_tokenizer": {"type": "Whitespace"},
+        "post_processor": {
+            "type": "TemplateProcessing",
+            "single": [{"SpecialToken": {"id": "[CLS]", "type_id": 0}}, text],
+            "pair": [text, {"Sequence": {"id": "B", "type_id": 1}}],
+            "special_tokens": {"[CLS]": {"id": "[CLS]", "ids": [1], "tokens": ["[CLS]"]}},
+        },
+        "model": {
+            "type": "WordPiece",
+            "vocab": vocabulary,
+            "unk_token": "?",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+        },
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
     found = texts(f"<p>{'aaaa ' * 12}{'a' * 40}</p>", tokenizer=str(tmp_path), max_tokens=16)
-    assert 10 < max(len(tokenizer.encode(text)) for text in found) <= 16
+    assert 10 < max(text.count("a") for text in found) <= 15
     assert "".join(found).count("a") == 88
 
 

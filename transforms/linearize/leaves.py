@@ -137,7 +137,9 @@ class _Walk:
         if block.kind == "item" and (block.marker or style.bullets):
             indent = "  " * scope.packed_depth if style.bullets else ""
             pieces.insert(0, f"{indent}{block.marker or '-'} ")
-        kind = "list" if block.depth and block.kind == "paragraph" else _KINDS[block.kind]
+        kind = _KINDS[block.kind]
+        if block.depth and kind == "text" and scope.block and scope.block.kind == "item":
+            kind = "list"
         room = self._room(scope)
         if self.tagged:
             start, end = style.tags("caption" if block.table else block.tag)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from schemas.outline import Block
+from schemas.outline import Block, Mark
 from transforms.linearize.headers import Layout
 from transforms.linearize.markdown_inline import (
     escape,
@@ -55,7 +55,10 @@ def _block(block: Block, layout: Layout | None) -> str:
     if kind == "code":
         fence = fence_for(block.text, 3)
         return block.text and f"{fence}\n{block.text.replace(chr(13), chr(10))}\n{fence}"
-    text = inline(block.text, block.marks)
+    is_plain_term = kind == "term" and block.text and not block.marks
+    text = inline(
+        block.text, (Mark("strong", 0, len(block.text)),) if is_plain_term else block.marks
+    )
     if kind == "heading":
         text = text.replace("\n", " ")
         closing = len(text.rstrip("#"))

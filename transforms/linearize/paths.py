@@ -10,13 +10,14 @@ from schemas.outline import Block, Outline
 from transforms.linearize.excerpts import Pieces, one_line
 from transforms.linearize.size import SizeLimit, first_words
 from transforms.linearize.tags import Style
+from transforms.linearize.words import is_unspaced
 
 # A path is repeated for every passage under it, so its steps are bounded.
 DEEPEST = 32
 _LONGEST_STEP = 500
 _FILE_NAME = re.compile(r"\S+(\.(x?html?|xml|pdf|docx?)|_\d{6,})", re.IGNORECASE)
-# Outer steps are left out of a text where they would crowd out the content.
-_USUAL_PATH_SIZE = 30
+# Chinese and Japanese sentences count about twice as many words, so a path must leave more room.
+_UNSPACED_PATH_SIZE = 30
 
 
 class Step(NamedTuple):
@@ -93,7 +94,9 @@ class Scope:
     def write_prefix(self, style: Style, limit: SizeLimit) -> set[str]:
         """Write the path in half the limit at most; return the texts that stand in it whole."""
         steps, half = self.steps, limit.most // 2
-        usual = min(half, max(_USUAL_PATH_SIZE, limit.most * 3 // 10))
+        usual = half
+        if any(is_unspaced(step.text) for step in steps):
+            usual = min(half, max(_UNSPACED_PATH_SIZE, limit.most * 3 // 10))
         while True:
             self.prefix = style.write_path([(step.tag, step.text) for step in steps], style.path)
             self.size = limit.count("".join(self.prefix))

@@ -1,15 +1,12 @@
 """The size limit of a passage, and cutting a text to fit it."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from pathlib import Path
 from sys import maxsize
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from schemas.errors import UsageError
 from transforms.linearize.settings import DEFAULT_MAX_WORDS, PassageSettings
-from transforms.linearize.words import count_words, line_ends, sentence_ends, word_ends
-from transforms.resources import load_resource
+from transforms.linearize.tokenizer import token_counter
+from transforms.linearize.words import clause_ends, count_words, line_ends, sentence_ends, word_ends
 
 Count = Callable[[str], int]
 
@@ -41,11 +38,8 @@ class Range(NamedTuple):
 def size_limit(settings: PassageSettings) -> SizeLimit:
     """Return the limit in words, or in tokens less those that the tokenizer adds itself."""
     if settings.tokenizer and settings.max_tokens:
-        tokenizer = _load_tokenizer(settings.tokenizer)
-        return SizeLimit(
-            lambda text: len(tokenizer.encode(text, add_special_tokens=False)),
-            settings.max_tokens - tokenizer.num_special_tokens_to_add(False),
-        )
+        count, added = token_counter(settings.tokenizer)
+        return SizeLimit(count, settings.max_tokens - added)
     if settings.max_words:
         return SizeLimit(count_words, settings.max_words)
     if settings.split == "packed":
@@ -54,16 +48,24 @@ def size_limit(settings: PassageSettings) -> SizeLimit:
 
 
 def sentence_ranges(text: str, room: int, count: Count, by_line: bool) -> list[Range]:
-    """Return each sentence or line, in parts if it exceeds `room`."""
+    """Return each sentence or line, cut at clauses or else words if it exceeds `room`."""
+    return _fitting(text, 0, room, count, [line_ends if by_line else sentence_ends, clause_ends])
+
+
+def _fitting(
+    text: str, offset: int, room: int, count: Count, cutters: list[Callable[[str], list[int]]]
+) -> list[Range]:
     ranges: list[Range] = []
     start = 0
-    for end in line_ends(text) if by_line else sentence_ends(text):
-        sentence = text[start:end]
-        if (size := count(sentence)) <= room:
-            ranges.append(Range(start, end, size))
+    for end in cutters[0](text):
+        part, at = text[start:end], offset + start
+        if (size := count(part)) <= room:
+            ranges.append(Range(at, offset + end, size))
+        elif len(cutters) > 1:
+            ranges += gather(_fitting(part, at, room, count, cutters[1:]), room, room, 0)
         else:
-            edges = [start, *(start + edge for edge in word_ends(sentence))]
-            ranges += _equal_parts(text, edges, room, count)
+            words = _equal_parts(part, [0, *word_ends(part)], room, count)
+            ranges += [Range(at + first, at + last, size) for first, last, size in words]
         start = end
     return ranges
 
@@ -113,43 +115,3 @@ def _equal_parts(text: str, edges: list[int], room: int, count: Count) -> Iterat
     for part in range(parts):
         some = edges[words * part // parts : words * (part + 1) // parts + 1]
         yield from _equal_parts(text, some, room, count)
-
-
-def _tokenizer_class() -> Any:
-    try:
-        from tokenizers import Tokenizer
-    except ImportError as error:
-        raise UsageError("--tokenizer needs: pip install 'docbeam[tokenizers]'") from error
-    return Tokenizer
-
-
-def _load_tokenizer(name: str) -> Any:
-    _tokenizer_class()
-    if Path(name).is_dir():
-        name = str(Path(name, "tokenizer.json"))
-    if name.lower().endswith(".json") or Path(name).is_file():
-        return load_resource(name, _parse_tokenizer)
-    return _hub_tokenizer(name)
-
-
-def _parse_tokenizer(data: bytes) -> Any:
-    try:
-        return _counting(_tokenizer_class().from_buffer(data))
-    except ValueError as error:
-        raise UsageError(f"not a tokenizer.json: {error}") from error
-
-
-@lru_cache(maxsize=4)
-def _hub_tokenizer(name: str) -> Any:
-    tokenizer_class = _tokenizer_class()
-    try:
-        return _counting(tokenizer_class.from_pretrained(name))
-    except Exception as error:  # The hub's client and the Rust parser share no narrower class.
-        raise UsageError(f"cannot load the tokenizer {name}: {error}") from error
-
-
-def _counting(tokenizer: Any) -> Any:
-    # Many published tokenizers cut or pad every text to one length.
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer

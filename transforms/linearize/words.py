@@ -23,6 +23,11 @@ _ABBREVIATIONS = frozenset(
 )
 
 
+def is_unspaced(text: str) -> bool:
+    """Tell whether a text has Chinese or Japanese in it."""
+    return not text.isascii() and bool(_CJK_RUN.search(text))
+
+
 def count_words(text: str) -> int:
     """Count what white space separates, and each Chinese or Japanese character."""
     if text.isascii() or not _MAYBE_UNSPACED.search(text):
@@ -39,6 +44,11 @@ def word_ends(text: str) -> list[int]:
 def line_ends(text: str) -> list[int]:
     """Return the offset past each line; the last is the text's length."""
     return _closed([match.end() for match in re.finditer("\n+", text)], text)
+
+
+def clause_ends(text: str) -> list[int]:
+    """Return the offset past each comma, colon or semicolon, up to the text's length."""
+    return _closed([match.end() for match in re.finditer(r"[,;:]\s+|[、，；：]\s*", text)], text)
 
 
 def sentence_ends(text: str) -> list[int]:

@@ -9,7 +9,7 @@ from schemas.place import Place
 from transforms.limits import Limits
 from transforms.markup.html_tables import TableReader
 from transforms.markup.html_tags import HEADINGS, PREFORMATTED
-from transforms.markup.line import LINE_BREAK
+from transforms.markup.line import LINE_BREAK, collapse
 from transforms.markup.list_markers import ListMarkers
 from transforms.markup.styles import class_role
 from transforms.markup.text_reader import Page, TextReader
@@ -110,7 +110,8 @@ class BlockReader(TextReader):
             if tree.tags[parent] in _LISTS and (item := self._end_sibling(parent)):
                 self._governors.append(item._replace(reach=end))
         elif tag in _TERMS:
-            self._end_sibling(parent)
+            if not self._end_sibling(parent) and tree.tags[tree.parents[parent]] == "dl":
+                self._end_sibling(tree.parents[parent])
             self._lead = _Lead("term", node, tree.ends[parent])
         elif tag == "blockquote":
             if node not in self._quote:
@@ -164,11 +165,11 @@ class BlockReader(TextReader):
         return False
 
     def _is_short(self, node: int, limit: int) -> bool:
-        end = self.tree.ends[node]
-        return (
-            end - node <= limit
-            and len("".join("".join(self.tree.texts[node:end]).split())) <= limit
-        )
+        if self.tree.ends[node] - node > limit:
+            return False
+        texts = self.tree.texts[node : self.tree.ends[node]]
+        size = sum(map(len, texts))
+        return size <= limit or (size < 20 * limit and len(collapse("".join(texts))) <= limit)
 
     def _is_plain_text(self, node: int) -> bool:
         """Tell a caption from a wrapper of the same name that also holds the picture."""
@@ -199,7 +200,7 @@ class BlockReader(TextReader):
             self._governors.clear()
         if lead.kind != "item":
             text = text.replace("\n", " ")
-        block = self._add(lead.kind, text, source._replace(holder=lead.node))
+        block = self._add(lead.kind, text, Source(lead.node, source.first, source.last))
         block.marks, block.marker, block.level = marks, lead.marker, lead.level
         if lead.kind != "heading" and len(self._governors) < _DEEPEST:
             self._governors.append(lead)

@@ -30,10 +30,10 @@ def attach_captions(
     for index, block in enumerate(blocks):
         if block.kind in _CAPTIONED and not block.text:
             for other in (index - 1, index + 1):
-                if 0 <= other < len(blocks) and other not in used:
-                    if _is_labelled(blocks[other], block, settings):
-                        _attach(blocks, index, other, used)
-                        break
+                is_free = 0 <= other < len(blocks) and other not in used
+                if is_free and _is_labelled(blocks[other], block, settings):
+                    _attach(blocks, index, other, used)
+                    break
     if used:
         blocks[:] = [block for index, block in enumerate(blocks) if index not in used]
         sources[:] = [source for index, source in enumerate(sources) if index not in used]
@@ -66,8 +66,8 @@ def _declared_owner(
         is_inside = tree.tags[wrapper] == "figure" and sources[owner].holder > wrapper
         if is_inside and blocks[owner].kind == "figure" and not blocks[owner].text:
             # The picture has no text, so moving it down keeps the text in order.
-            blocks.insert(index - 1, blocks.pop(owner))
-            sources.insert(index - 1, sources.pop(owner))
+            blocks[owner:index] = [*blocks[owner + 1 : index], blocks[owner]]
+            sources[owner:index] = [*sources[owner + 1 : index], sources[owner]]
             return index - 1
     return None
 

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, cast
 
 from lxml import etree
 
@@ -45,7 +45,7 @@ def _from_nodes(tree: NodeTree) -> "etree._ElementTree[etree._Element]":
         if tag != TEXT:
             # A changed name must not count among siblings that have it by right.
             name = tag if not _NOT_IN_NAME.search(tag) else _NOT_IN_NAME.sub("·", f"_{tag}") + "·"
-            element = builder.start(name, {})
+            element = cast(etree._Element, builder.start(name, {}))
             open_elements.append((tree.ends[node], name))
             for key, value in tree.attributes[node].items():
                 # XML cannot hold names such as `@click`, and no XPath could ask for them.

@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -12,6 +13,7 @@ from schemas.outline import Metadata
 from transforms.markup.html_title import choose_title
 from transforms.markup.line import collapse
 from transforms.markup.metadata_values import join_names, parse_date, parse_language
+from transforms.markup.styles import class_role
 
 _AUTHOR_NAMES = """citation_author author article:author dc.creator dcterms.creator parsely-author
 sailthru.author byl og:article:author""".split()
@@ -36,6 +38,7 @@ _ELSEWHERE = re.compile(
 _CHANGED = re.compile(r"updat|modif|edit|aktualis|更新", re.IGNORECASE)
 # How many nodes around the headline a byline or dateline may stand.
 _BEFORE_HEADLINE, _AFTER_HEADLINE = 30, 120
+_UNSHOWN = frozenset(["script", "rt", "rp", "button"])
 _MOST_LINKED_DATA = 200_000
 
 
@@ -94,14 +97,14 @@ class _Page:
 
     def text(self, node: int) -> str:
         tree = self._tree
-        inner = range(node, min(tree.ends[node], node + 60))
-        return collapse(
-            "".join(
-                " " if tree.tags[n] == "br" or tree.is_block[n] else tree.texts[n]
-                for n in inner
-                if tree.tags[n] != "script" and tree.tags[tree.parents[n]] not in ("rt", "rp")
-            )
-        )
+        parts, end = [], min(tree.ends[node], node + 60)
+        while (node := node + 1) < end:
+            tag, attributes = tree.tags[node], tree.attributes[node]
+            if tag in _UNSHOWN or class_role(attributes.get("class") or "") == "permalink":
+                node = tree.ends[node] - 1
+            else:
+                parts.append(" " if tag == "br" or tree.is_block[node] else tree.texts[node])
+        return collapse("".join(parts))
 
     def meta(self, *names: str) -> list[str]:
         return [value for name in names for value in self._meta.get(name, ())]
@@ -130,9 +133,7 @@ class _Page:
         tree = self._tree
         for node in self._around(headline):
             get = tree.attributes[node].get
-            is_author = "author" in (get("itemprop"), get("rel")) or _BYLINE.search(
-                get("class") or ""
-            )
+            is_author = "author" in (get("itemprop"), get("rel")) or _is_byline(get("class") or "")
             if is_author and self._is_about_page(node):
                 inner = range(node + 1, min(tree.ends[node], node + 30))
                 named = (
@@ -152,9 +153,8 @@ class _Page:
         for node in self._around(headline):
             get = tree.attributes[node].get
             classes, prop = get("class") or "", get("itemprop") or ""
-            if tree.tags[node] != "time" and "datePublished" not in prop:
-                if not _DATELINE.search(classes):
-                    continue
+            if not (tree.tags[node] == "time" or "datePublished" in prop or _is_dateline(classes)):
+                continue
             text = self.text(node)
             is_changed = _CHANGED.search(f"{classes} {prop} {text} {tree.texts[node - 1][-20:]}")
             if (not is_changed or "ublished" in classes + prop) and self._is_about_page(node):
@@ -182,6 +182,17 @@ class _Page:
                 return False
             node = tree.parents[node]
         return True
+
+
+@lru_cache(maxsize=4096)
+def _is_byline(classes: str) -> bool:
+    lower = classes.lower()
+    return ("aut" in lower or "byline" in lower) and _BYLINE.search(classes) is not None
+
+
+@lru_cache(maxsize=4096)
+def _is_dateline(classes: str) -> bool:
+    return _DATELINE.search(classes) is not None
 
 
 def _linked_data(script: str) -> Iterator[dict[str, Any]]:

@@ -117,7 +117,7 @@ class TableReader:
             for row in group
             if (filled := [cell for cell in row if before[ends[cell]] > before[cell]])
         ]
-        if not rows:
+        if sum(map(len, rows)) < 2 and not (rows and parts.captions):
             return False
         start, end = rows[0][0], ends[rows[-1][-1]]
         total = before[end] - before[start]

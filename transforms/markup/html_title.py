@@ -6,11 +6,13 @@ from html import unescape
 
 from transforms.markup.line import collapse
 
+_WIDE = r"[^\x00-\u3000]"
 _SEPARATOR = re.compile(
-    r"( [-–—|·•»«:/~>]{1,2} | ?[|｜] ?|(?<=[^\x00-\u3000])[-_]+|[-_]+(?=[^\x00-\u3000]))"
+    rf"( [-–—|·•»«:/~>]{{1,2}} | ?[|｜] ?|(?<={_WIDE})[-_]{{1,2}}|[-_]{{1,2}}(?={_WIDE}))"
 )
-_NOT_WORD = re.compile(r"\W+")
+_NOT_WORD = re.compile(r"[\W_]+")
 _LONGEST = 1000
+_MOST_SITE_WORDS = 4
 
 
 def choose_title(
@@ -20,60 +22,55 @@ def choose_title(
 
     `declared` are titles from metadata, best first, and `sites` are names of the site.
     """
-    site_keys = {_key(site) for site in sites}
+    site_keys = {"", *map(_key, sites)}
     written = [collapse(unescape(title[:_LONGEST])) for title in (*declared, window_title)]
-    titles = [title for title in written if _key(title) and _key(title) not in site_keys]
-    own = {n: text for n, text in headlines.items() if _key(text) and _key(text) not in site_keys}
+    titles = [title for title in written if _key(title) not in site_keys]
+    own = {node: text for node, text in headlines.items() if _key(text) not in site_keys}
     # A headline that a declared title confirms is that title without its additions.
     for title in titles:
-        whole, trimmed = _key(title), _key(_without_site(title, site_keys))
         for node, text in own.items():
-            key = _key(text)
-            if key in whole and (2 * len(key) >= len(trimmed) or key == _key(_parts(title)[0])):
-                if key in trimmed or trimmed in key or whole.startswith(key):
-                    return text, node
+            if _confirms(title, _key(text), site_keys):
+                return text, node
     first = next(iter(own), None)
     if titles:
-        title = _without_site(titles[0], site_keys)
-        alike = (node for node, text in own.items() if _are_alike(text, title))
-        node_alike = next(alike, None)
-        return (title, first) if node_alike is None else (own[node_alike], node_alike)
-    return (own[first], first) if first is not None else (next(filter(None, written), None), None)
+        return _without_site(titles[0], site_keys), first
+    if first is not None:
+        return own[first], first
+    return next(filter(None, (*written, *headlines.values())), None), None
 
 
 def _key(text: str) -> str:
     return _NOT_WORD.sub("", text).lower()
 
 
-def _parts(title: str) -> list[str]:
-    """Return the pieces of a title, with the separators at the odd places."""
-    return _SEPARATOR.split(title)
-
-
-def _are_alike(headline: str, title: str) -> bool:
-    words, others = (set(_NOT_WORD.split(text.lower())) - {""} for text in (headline, title))
-    return (
-        len(headline) < 200
-        and len(words) > 1
-        and 2 * len(words & others) >= min(len(words), len(others)) > 1
-    )
+def _confirms(title: str, headline: str, site_keys: set[str]) -> bool:
+    whole = _key(title)
+    if headline not in whole:
+        return False
+    parts = [_key(part) for part in _SEPARATOR.split(title)[::2]]
+    if len(parts) > 1 and headline == parts[-1]:
+        # The last part is the site's name, which is often an `h1` too, unless it is far longer.
+        return len(headline) > 3 * (len(whole) - len(headline)) or parts[0] in site_keys
+    if headline == _key(title.partition(": ")[2]):
+        return True
+    trimmed = _key(_without_site(title, site_keys))
+    is_long_part = headline in parts and 3 * len(headline) >= len(trimmed)
+    return is_long_part or 4 * len(headline) >= 3 * len(trimmed)
 
 
 def _without_site(title: str, site_keys: set[str]) -> str:
-    parts = _parts(title)
-    if len(parts) == 1:
-        return title
-    if _key(parts[-1]) in site_keys:
-        return "".join(parts[:-2])
-    if _key(parts[0]) in site_keys:
+    # The pieces, with the separators at the odd places.
+    parts = _SEPARATOR.split(title.strip("| "))
+    if len(parts) > 1 and _key(parts[0]) in site_keys:
         return "".join(parts[2:])
-    # A site that does not declare its name puts it last, and it is shorter than the title.
-    while len(parts) > 1 and parts[-1].count(" ") < 4:
-        rest = "".join(parts[:-2])
-        if len(rest) < len(parts[-1]) and "|" not in parts[-2]:
+    while len(parts) > 1:
+        separator, last = parts[-2:]
+        is_list = bool(separator.strip(" -–—:/~"))
+        # A site that does not declare its name puts it last, and keeps it short.
+        is_short = last.count(" ") < _MOST_SITE_WORDS and len(last) <= len("".join(parts[:-2]))
+        if not (_key(last) in site_keys or is_short or ("|" in separator and len(parts) == 3)):
             break
-        is_dash = parts[-2].startswith(" ") and "|" not in parts[-2]
-        parts = parts[:-2]
-        if is_dash:
+        del parts[-2:]
+        if not is_list:
             break
     return "".join(parts).strip() or title

@@ -105,6 +105,10 @@ class Line:
         self._waiting = True
         return True
 
+    def is_in(self, kind: MarkKind) -> bool:
+        """Return whether a mark of this kind is open."""
+        return kind in self._open
+
     def close_mark(self) -> None:
         """End the innermost mark."""
         kind, (start, href) = self._open.popitem()

@@ -9,6 +9,7 @@ from typing import Any
 
 from schemas.errors import UsageError
 from schemas.nodes import TEXT, NodeTree
+from transforms.markup.line import collapse
 from transforms.markup.selectors import Selector, parse_selector
 from transforms.markup.settings import MarkupSettings
 from transforms.resources import load_resource
@@ -58,18 +59,33 @@ class Vocabulary:
         return roles
 
 
+def text_of(tree: NodeTree, roles: list[str], root: int) -> str:
+    """Return the text under a node, without that of skipped elements and notes."""
+    parts, node = [tree.texts[root]], root + 1
+    while node < tree.ends[root]:
+        parts.append(" " if roles[node] == "break" else tree.texts[node])
+        node = tree.ends[node] if roles[node] in ("skip", "note") else node + 1
+    return collapse("".join(parts))
+
+
 def vocabularies(settings: MarkupSettings) -> list[Vocabulary]:
     """Return the vocabularies in the order they are tried: the user's, the shipped, the generic."""
     return load_resource(settings.xml_mappings, _extended) if settings.xml_mappings else _shipped()
 
 
 def vocabulary_of(tree: NodeTree, settings: MarkupSettings) -> Vocabulary:
-    """Return the first vocabulary that matches the root or an element right under it."""
+    """Return the first vocabulary with a `match` selector that fits from the root down."""
     *known, generic = vocabularies(settings)
-    tops = {tree.tags[node]: node for node in tree.children(0) if tree.tags[node] != TEXT}
+    # At each depth, one element for each name and parent's name.
+    depths = [[0]]
+    for _ in range(2):
+        children = (child for parent in depths[-1] for child in tree.children(parent))
+        depths.append(
+            list({(tree.tags[tree.parents[n]], tree.tags[n]): n for n in children}.values())
+        )
     for vocabulary in known:
         for selector in vocabulary.match:
-            nodes = [0] if len(selector.steps) == 1 else tops.values()
+            nodes = depths[min(len(selector.steps), len(depths)) - 1]
             if any(selector.matches(tree, node) for node in nodes):
                 return vocabulary
     return generic

@@ -52,11 +52,11 @@ _LANGUAGE_ALIASES = dict(
 
 _BY = re.compile(
     r"^(?:(?:(?:written|posted|published|story|words|text) )?(?:by|von|par|por)\b:? "
-    r"|(?:authors?|autor(?:in)?|作者|著者|文) ?[:：/] ?)",
+    r"|(?:authors?|autor(?:in)?|作者|著者|文) ?[:：/] ?|author )",
     re.IGNORECASE,
 )
 _NOT_A_NAME = re.compile(
-    r"https?:|www\.|^@|[{}<>]|^\W*$|^\d+$|^(?:null|none|unknown|by|author)$", re.I
+    r"https?:|www\.|^@|[{}<>]|^\W*$|^\d+$|^(?:null|none|unknown|by|(?:no )?author)$", re.I
 )
 _ADDRESS_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 _LONGEST_NAME = 120

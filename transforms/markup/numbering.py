@@ -9,13 +9,16 @@ _KANA = ("アイウエオカキクケコ", "イロハニホヘトチリヌ")
 _VALUE = rf"\d{{1,2}}|[{_HAN}]{{1,3}}"
 _NUMBER = re.compile(
     rf"(?:第\s?(?P<ordinal>{_VALUE})\s?(?P<unit>[編部章節节款条](?!の))?(?(unit)|(?=[\s【]))"
-    rf"|(?P<word>Chapter|Section|Part|Article|CHAPTER|SECTION|PART|ARTICLE) (?P<worded>\d{{1,3}})[.:]?(?= \D)"
+    r"|(?P<word>(?i:chapter|section|part|article)) (?P<worded>\d{1,3})[.:]?(?= [^a-z\d])"
     r"|(?P<stem>(?:\d{1,2}[.．]){1,4})(?P<last>\d{1,2})[.．]?(?=\s[^\sa-z\d])"
     rf"|[(（]\s?(?P<bracketed>{_VALUE}|[a-zａ-ｚア-ン])\s?[)）]"
     r"|(?P<circled>[①-⑳])"
     rf"|(?P<plain>{_VALUE}|[a-zａ-ｚア-ンⅠ-Ⅻ])(?:[.．、)）](?!\d)|(?=【)|(?<![a-z])(?=\s[^\x00-\u3000]|\u3000)))"
     r"\s*(?=\S)"
 )
+_BRACKETED = re.compile(r"【[^【】]+】|[（(][^（()）]+[)）]|[＜〈][^＜〈]+[＞〉]|[■◆].+")
+# Notes, units and periods are bracketed too.
+_NOTE = re.compile(r"[（(](?:注|単位|自|至|\d)|.*[:：]")
 
 
 class Number(NamedTuple):
@@ -35,9 +38,18 @@ class Number(NamedTuple):
         is_next = self.value == other.value + 1 or 0 < other.other_value == self.other_value - 1
         return is_next and self.style == other.style
 
-    def opens_under(self, other: "Number") -> bool:
-        """Return whether this starts a series of its own below another number."""
-        return self.value == 1 and self.style != other.style and not self.style.startswith("第")
+    @property
+    def is_first(self) -> bool:
+        """Whether this starts a series that may stand below another."""
+        return 1 in (self.value, self.other_value) and not self.style.startswith("第")
+
+
+def bracket_style(text: str) -> str | None:
+    """Return the brackets or sign by which Japanese and Chinese mark a line as a heading."""
+    if text[0] in "(（【＜〈■◆" and text[len(text) // 2] >= "\u3001":
+        is_marked = _BRACKETED.fullmatch(text) and not _NOTE.match(text)
+        return text[0].replace("（", "(") if is_marked else None
+    return None
 
 
 def read_number(text: str) -> Number | None:
@@ -54,7 +66,8 @@ def read_number(text: str) -> Number | None:
     if group == "ordinal":
         style = f"第{match['unit'] or ''}"
     else:
-        style = f"{group} {alphabet} {match['word'] or ''}{len(re.findall('[.．]', match['stem'] or ''))}"
+        depth = len(re.findall("[.．]", match["stem"] or ""))
+        style = f"{group} {alphabet} {match['word'] or depth} {text[match.end()] == '【'}"
     return Number(style, value, other_value, match.end(), group in ("ordinal", "worded", "last"))
 
 

@@ -12,7 +12,7 @@ from schemas.nodes import TEXT, NodeTree
 from transforms.limits import Limits
 from transforms.markup.tree_limits import too_deep, too_many_nodes
 
-_INTERNAL_ENTITY = re.compile(r"""<!ENTITY\s+([^\s%]+)\s+["']""")
+_INTERNAL_ENTITY = re.compile(r"""<!--.*?(?:-->|\Z)|<!ENTITY\s+([^\s%<]+)\s+["']""", re.DOTALL)
 # An ampersand that XML itself does not define. Sections where it is literal are matched to be
 # passed over; one that never ends takes the rest, so that the search stays linear.
 _AMPERSAND = re.compile(
@@ -57,8 +57,10 @@ def xml_root(data: bytes | str, limits: Limits, content_type: str | None = None)
     except etree.XMLSyntaxError:
         root = None
     for error in parser.error_log.filter_from_fatals():
-        if error.type_name not in ("ERR_UNDECLARED_ENTITY", "WAR_UNDECLARED_ENTITY"):
-            raise _refusal(error.message.strip(), error.line)
+        # Parameter entities, which bring in parts of a DTD, are not followed.
+        name = re.search("'(.+)'", error.message)
+        if not ("UNDECLARED_ENTITY" in error.type_name and name and f"%{name[1]};" in data):
+            raise _refusal(error.message.partition("\n")[0], error.line)
     if root is None:
         raise _refusal("it has no root element", 1)
     return root

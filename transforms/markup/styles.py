@@ -18,8 +18,9 @@ _CLASS_ROLES: list[tuple[ClassRole, re.Pattern[str]]] = [
     (
         "heading",
         re.compile(
-            r"(?:^|[ _-])(?:(?:sub|section|cross)?(?:heading|headline|title)|(?:sub|cross)head(?:er)?"
-            r"|head(?=[_-]?\d)|midashi|rubric)[_-]?\d?(?: |$)|(?:^| )h[1-6](?: |$)"
+            r"(?:^|[ _-])(?:(?:sub|section|cross)?(?:heading|headline|title)"
+            r"|(?:sub|cross)head(?:er)?|head(?=[_-]?\d)|midashi|rubric)[_-]?\d?(?: |$)"
+            r"|(?:^| )h[1-6](?: |$)"
         ),
     ),
     ("bold", re.compile(r"(?:^| )(?:font-|fw-|font-weight-|text-)?(?:semi|extra)?bold(?: |$)")),

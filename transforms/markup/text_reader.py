@@ -25,6 +25,8 @@ _BOXES = frozenset("button label input select textarea svg iframe video audio".s
 _FORMULAS = frozenset(["math", "mjx-container"])
 _SPECIAL = _RUBY_READINGS | _BOXES | _FORMULAS | {"br", "img", "script", "sup"}
 _FORMULA_IMAGE = re.compile(r"\b(?:(?:la)?tex|math|equation)\b")
+# Not the "o" of "No" or the "e" of "2e".
+_NOTE_LETTER = re.compile(r"[a-df-np-z](?:,[a-z])*")
 _EXPONENT = re.compile(r"[-−–+]?\d")
 
 # What to do at the end of an element, where it is not the block to go back to.
@@ -94,6 +96,7 @@ class TextReader:
         stop = next_end = ends[root]
         # For each open element that needs closing: the end before it, and what to do.
         stack: list[tuple[int, int]] = []
+        action: int | None
         self.holder = self._root = root
         while True:
             while node >= next_end:
@@ -185,7 +188,9 @@ class TextReader:
             return self._enter_special(node, tag)
         kind, href = _MARKS.get(tag), None
         if attributes:
-            if role := class_role(attributes.get("class") or ""):
+            if self.line.length and not self.line.gap:
+                self._part_neighbours(node)
+            if "class" in attributes and (role := class_role(attributes["class"] or "")):
                 if role == "permalink" or self.read_formula(node):
                     return None
                 if role == "bold":
@@ -199,6 +204,18 @@ class TextReader:
                 kind = kind or ("strong" if style.bold else "emphasis" if style.italic else None)
         return _END_MARK if kind and self.line.open_mark(kind, href) else -1
 
+    def _part_neighbours(self, node: int) -> None:
+        """Put a space between labels that only a style sheet keeps apart: "Sign in" "Sign up"."""
+        tree, line = self.tree, self.line
+        before, end = tree.parents[self.last], line.parts[-1][-1]
+        if tree.ends[before] > node or not (end.islower() or end.isdigit() or end in ".:!?"):
+            return
+        start = "".join(tree.texts[node : min(node + 4, tree.ends[node])])[:1]
+        are_links = tree.tags[before] == tree.tags[node] == "a"
+        are_styled = "class" in tree.attributes[before] and "class" in tree.attributes[node]
+        if start.isupper() and (are_links or are_styled) and not line.is_in("code"):
+            line.widen(SPACE)
+
     def _enter_special(self, node: int, tag: str) -> int | None:
         tree, line = self.tree, self.line
         if tag == "br":
@@ -209,18 +226,25 @@ class TextReader:
             if (tree.attributes[node].get("type") or "").startswith("math/tex"):
                 self._add_marked(node, clean_tex(tree.texts[node]), "math")
         elif tag == "sup":
-            # 10<sup>3</sup> is not 103.
-            if line.ends_in_digit():
-                inner = "".join(tree.texts[node : min(node + 4, tree.ends[node])])
-                if _EXPONENT.match(inner):
-                    line.add_exact("^")
-            return _END_SUPERSCRIPT
+            return self._enter_superscript(node)
         elif tag in _BOXES:
             line.widen(SPACE)
             return _END_BOX
         elif tag in _FORMULAS and not self.read_formula(node):
             return -1
         return None
+
+    def _enter_superscript(self, node: int) -> int:
+        """Keep raised text from changing a word or number: 10<sup>3</sup> is not 103."""
+        tree, line = self.tree, self.line
+        inner = "".join(tree.texts[node : min(node + 6, tree.ends[node])])
+        is_letter = _NOTE_LETTER.fullmatch(inner) is not None
+        if not line.length or line.gap:
+            return _END_BOX if is_letter else _END_SUPERSCRIPT
+        before = line.parts[-1][-1]
+        if (is_letter and before.isalnum()) or (before.isdigit() and _EXPONENT.match(inner)):
+            line.add_exact("^")
+        return _END_SUPERSCRIPT
 
     def _pass_over(self, node: int) -> None:
         """Keep the effect that an element which is not kept has on the text around it."""
@@ -230,6 +254,9 @@ class TextReader:
             return
         if tag in ("br", "script"):
             self._enter_special(node, tag)
+        elif class_role(tree.attributes[node].get("class") or "") == "formula":
+            # Hidden MathML beside a picture of it has no text that could have been kept.
+            self.read_formula(node)
         elif tree.is_block[node] or True in tree.is_block[node:end]:
             self.end_line()
         elif "br" in tree.tags[node:end]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from schemas.nodes import TEXT, NodeTree
 from schemas.outline import Metadata
 from transforms.markup.line import collapse
-from transforms.markup.mappings import PLACEHOLDER, Vocabulary
+from transforms.markup.mappings import PLACEHOLDER, Vocabulary, text_of
 from transforms.markup.metadata_values import join_names, parse_date, parse_language
 from transforms.markup.selectors import parse_selector
-from transforms.markup.xml_to_html import text_of
 
 _GIVEN_NAMES = ("given-names", "firstname", "givenname", "forename", "othername")
 

@@ -1,8 +1,11 @@
 """The generic rule: what unmapped elements are, judged by their shape and names."""
 
 import re
+from collections.abc import Callable
 
 from schemas.nodes import TEXT, NodeTree
+from transforms.markup.html_tables import IS_DATA
+from transforms.markup.html_view import HtmlView
 from transforms.markup.line import collapse
 
 _TITLE_NAME = re.compile(
@@ -20,6 +23,9 @@ _NOT_DATA = frozenset(
 _LONGEST_TITLE = 200
 _LONGEST_VALUE = 300
 _SENTENCE_END = tuple(".!?。！？")
+
+# A record's values and their nodes, by field name.
+Row = dict[str, tuple[str, int]]
 
 
 class Records:
@@ -70,7 +76,7 @@ class Records:
         is_prose = is_sentence or len(value) > _LONGEST_VALUE
         return not is_prose and self._tree.tags[node].lower() not in _PROSE_NAMES
 
-    def as_rows(self, records: list[int]) -> list[dict[str, tuple[str, int]]] | None:
+    def as_rows(self, records: list[int]) -> list[Row] | None:
         """Return each field's value and node, if the elements are flat records of one shape."""
         rows = []
         for record in records:
@@ -93,3 +99,19 @@ class Records:
         names = set().union(*rows)
         is_dense = 2 * sum(map(len, rows)) > len(names) * len(rows)
         return rows if len(names) > 1 and is_dense else None
+
+
+def write_rows(
+    view: HtmlView, parent: int, rows: list[Row], is_kept: Callable[[int], bool]
+) -> None:
+    """Write records as a table, with the names of their fields as its header."""
+    names = list({name: None for row in rows for name in row})
+    header = {name: (name, parent) for name in names}
+    with view.element("table", parent, {IS_DATA: ""}):
+        for row in (header, *rows):
+            with view.element("tr", parent):
+                for name in names:
+                    value, origin = row.get(name, ("", parent))
+                    with view.element("th" if row is header else "td", origin):
+                        if is_kept(origin):
+                            view.text(value, origin)

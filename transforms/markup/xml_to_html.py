@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from html import unescape
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -10,11 +9,16 @@ from schemas.nodes import TEXT, NodeTree
 from transforms.limits import Limits
 from transforms.markup.html_tables import IS_DATA
 from transforms.markup.html_view import HtmlView
-from transforms.markup.line import collapse
 from transforms.markup.list_markers import MARKER
-from transforms.markup.mappings import Vocabulary
-from transforms.markup.parse_html import parse_html
-from transforms.markup.xml_records import Records
+from transforms.markup.mappings import Vocabulary, text_of
+from transforms.markup.xml_embedded import (
+    is_escaped_html,
+    is_repeated,
+    unescape_whole,
+    without_tags,
+    write_html,
+)
+from transforms.markup.xml_records import Records, write_rows
 from transforms.markup.xml_tables import Columns
 
 _INLINE_TAGS = {"inline": "span", "strong": "b", "emphasis": "i", "code": "code"}
@@ -23,11 +27,12 @@ _BLOCK_TAGS = {"list": "ul", "ordered_list": "ol", "term": "dt", "quote": "block
 _BLOCK_TAGS |= {"code_block": "pre", "item": "li", "figure": "figure", "table": "table"}
 _TABLE_TAGS = {"table_head": "thead", "table_body": "tbody", "table_foot": "tfoot", "row": "tr"}
 _ADDRESSES = ("href", "url", "fileref", "src", "target")
+_NAMING = ("title", "heading", "name", "label")
 _KEYS = ("keyref", "linkend", "conkeyref", "conref")
 # Of alternatives, the first of these that is there is read.
 _BEST_CHOICES = ("tex", "math", "table", "corr", "reg", "expan", "lem", "mixed-citation")
 _TEX_BODY = re.compile(r"\\begin\{document\}(.*)\\end\{document\}", re.DOTALL)
-_HTML_TAG = re.compile(r"</[a-zA-Z][a-zA-Z0-9]*>|<br ?/?>")
+_UNDEFINED_ENTITY = re.compile(r"\s*\[[\w.:-]+\]\s*")
 
 
 class _Context(NamedTuple):
@@ -84,6 +89,7 @@ class _Translator:
         # Footnotes that wait for the end of their paragraph.
         self._notes: list[int] = []
         self._top_level = 0
+        self._has_html = "html" in roles or "summary" in roles
 
     def write_text(self, node: int) -> None:
         text = self._tree.texts[node]
@@ -103,7 +109,7 @@ class _Translator:
         elif role in _TABLE_TAGS and context.columns:
             with view.element(_TABLE_TAGS[role], node):
                 yield from self._each(tree.children(node), context)
-        elif not self._keep[node] and self._has_text(node):
+        elif not self._is_kept(node):
             view.text(" ", node)
         elif role in _INLINE_TAGS or (not role and (context.is_inline or not tree.is_block[node])):
             yield from self._inline(node, context)
@@ -128,6 +134,7 @@ class _Translator:
     def _write_whole(self, node: int, role: str, context: _Context) -> bool:
         """Write an element whose children need no roles. Return whether it is one."""
         tree, view = self._tree, self.view
+        is_data = self._vocabulary.records and not role
         if role == "image":
             view.leaf("img", node, {"src": self._attribute(node, _ADDRESSES)})
         elif role == "math":
@@ -137,9 +144,9 @@ class _Translator:
             tex = self._text(node)
             body = _TEX_BODY.search(tex)
             view.leaf("script", node, {"type": "math/tex"}, (body[1] if body else tex).strip("$ "))
-        elif role in ("html", "summary") or (not role and self._is_escaped_html(node)):
-            if role != "summary" or not self._is_repeated(node):
-                self._write_html(node, max(context.level, self._top_level))
+        elif role in ("html", "summary") or (is_data and is_escaped_html(tree, node)):
+            if role != "summary" or not is_repeated(tree, self._roles, node):
+                write_html(view, tree, node, max(context.level, self._top_level), self._limits)
         elif role == "field" or (self._vocabulary.records and self._records.is_field(node)):
             self._write_field(node)
         else:
@@ -189,14 +196,12 @@ class _Translator:
                 yield from self._record_children(node, children, context)
             else:
                 yield from self._each(children, context)
-            if self._label and node >= 0 and self._label_is_within(children):
+            if self._label and any(roles[child] == "label" for child in children):
+                view.text(" ", node)
                 self._write("", node)
         notes, self._notes = self._notes, notes
         for note in notes:
             yield from self._block(note, "div", context)
-
-    def _label_is_within(self, children: list[int]) -> bool:
-        return any(self._roles[child] == "label" for child in children)
 
     def _children(self, node: int) -> list[int]:
         """Return an element's children, with those of an `info` wrapper in its place."""
@@ -217,10 +222,13 @@ class _Translator:
             return [child for child in filled if roles[child] in ("label", "title", "caption")]
         if not filled or roles[node] in ("caption", "title", "cell", "header_cell"):
             return []
-        if not roles[node] and len(filled) > 1 and self._records.is_title(filled[0]):
+        if roles[node] in ("", "section") and len(filled) > 1 and self._records.is_title(filled[0]):
             return filled[:1]
         start = 0
         if roles[node] == "section":
+            # An entity from an unread DTD often stands for the whole title element.
+            if _UNDEFINED_ENTITY.fullmatch(self._tree.texts[filled[0]]) and len(filled) > 1:
+                return filled[:1]
             start = next((i for i, c in enumerate(filled) if roles[c] in ("label", "title")), 0)
         titles: list[int] = []
         for child in filled[start : start + 4]:
@@ -248,7 +256,7 @@ class _Translator:
             return "mapped" if self._has_text(node) else ""
         if not self._vocabulary.records or self._roles[node] not in ("", "section") or node == 0:
             return ""
-        if self._attribute(node, ("title", "heading", "name", "label")) and children:
+        if self._attribute(node, _NAMING) and children:
             return "attribute"
         return "record" if any(map(self._records.is_field, self._records.elements(node))) else ""
 
@@ -256,16 +264,22 @@ class _Translator:
         tag = self._tree.tags[node]
         if tag in self._vocabulary.titles:
             return self._vocabulary.titles[tag]
-        return self._attribute(node, ("title", "heading", "name", "label")) or tag
+        return self._attribute(node, _NAMING) or tag
 
     def _title(self, titles: list[int], tag: str, context: _Context, level: int = 0) -> _Steps:
         if not titles:
             return
-        origin = titles[0] if len(titles) == 1 else self._tree.parents[titles[0]]
+        is_single = len(titles) == 1 and self._tree.tags[titles[0]] != TEXT
+        origin = titles[0] if is_single else self._tree.parents[titles[0]]
         with self.view.element(tag, origin, _level(level)):
             for title in titles:
-                if self._tree.attributes[title].get("type") == "html":
-                    self._write(_without_tags(self._text(title)), title)
+                if self._tree.tags[title] == TEXT:
+                    self.write_text(title)
+                elif self._tree.attributes[title].get("type") == "html":
+                    self._write(without_tags(self._text(title)), title)
+                elif self._has_html and "&" in (text := self._text(title)):
+                    # Feeds that escape their HTML often escape their titles twice.
+                    self._write(unescape_whole(text), title)
                 else:
                     inner = context._replace(is_inline=True, is_boxed=True)
                     yield from self._each(self._tree.children(title), inner)
@@ -292,7 +306,9 @@ class _Translator:
         follows_element = tree.is_block[node]
         for child in tree.children(node):
             is_element = tree.tags[child] != TEXT
-            if (is_element and follows_element and self._roles[child] not in _INLINE_TAGS) or (follows_element and child == node + 1):
+            if (is_element and follows_element and self._roles[child] not in _INLINE_TAGS) or (
+                follows_element and child == node + 1
+            ):
                 self.view.text(" ", node)
             follows_element = is_element
             yield child, inner
@@ -320,36 +336,14 @@ class _Translator:
                 if value != self._name(node):
                     with self.view.element("li", node):
                         self._write(f"{key}: {value}", node)
-        for _, same in groupby(
-            children if self._has_inline(elements) else elements, tree.tags.__getitem__
-        ):
+        has_inline = any(self._roles[element] in _INLINE_TAGS for element in elements)
+        for _, same in groupby(children if has_inline else elements, tree.tags.__getitem__):
             run = list(same)
             is_run = len(run) > 1 and tree.tags[run[0]] != TEXT and not self._roles[run[0]]
             if rows := is_run and records.as_rows(run):
-                self._write_rows(node, run, rows)
+                write_rows(self.view, node, rows, self._is_kept)
             else:
                 yield from self._each(run, context)
-
-    def _has_inline(self, elements: list[int]) -> bool:
-        return any(self._roles[element] in _INLINE_TAGS for element in elements)
-
-    def _write_rows(
-        self, node: int, run: list[int], rows: list[dict[str, tuple[str, int]]]
-    ) -> None:
-        view = self.view
-        names = list({name: None for row in rows for name in row})
-        with view.element("table", node, {IS_DATA: ""}):
-            with view.element("tr", node):
-                for name in names:
-                    with view.element("th", node):
-                        view.text(name, node)
-            for record, row in zip(run, rows, strict=True):
-                with view.element("tr", record):
-                    for name in names:
-                        value, origin = row.get(name, ("", record))
-                        with view.element("td", origin):
-                            if self._keep[origin] or not self._has_text(origin):
-                                view.text(value, origin)
 
     def _write_field(self, node: int) -> None:
         tag, records = self._tree.tags[node], self._records
@@ -364,38 +358,15 @@ class _Translator:
             with self.view.element("li", node):
                 self._write(f"{self._vocabulary.titles.get(tag, tag)}: {value}", node)
 
-    def _is_escaped_html(self, node: int) -> bool:
-        is_leaf = self._vocabulary.records and self._tree.ends[node] == node + 2
-        return is_leaf and _HTML_TAG.search(self._tree.texts[node + 1]) is not None
-
-    def _write_html(self, node: int, level: int) -> None:
-        tree = self._tree
-        with self.view.element("div", node):
-            if self._records.elements(node):
-                self.view.graft(tree, node, range(len(tree.tags)), level)
-            else:
-                html = "".join(tree.texts[node : tree.ends[node]])
-                if "<" not in html:
-                    html = re.sub(r"\n\s*\n", "<p>", html)
-                page = parse_html("<body>" + html, self._limits)
-                self.view.graft(page, page.body, [node] * len(page.tags), level)
-
-    def _is_repeated(self, summary: int) -> bool:
-        """Return whether the full text beside a summary starts with it."""
-        start = _without_tags(self._text(summary)).replace(" ", "")
-        start = start[: max(len(start) * 2 // 3, 20)]
-        return any(
-            self._roles[sibling] == "html"
-            and start in _without_tags(self._text(sibling)).replace(" ", "")
-            for sibling in self._tree.children(self._tree.parents[summary])
-        )
-
     def _each(self, nodes: Iterable[int], context: _Context) -> _Steps:
         return ((node, context) for node in nodes)
 
     def _write(self, text: str, origin: int) -> None:
         self.view.text(self._label + text, origin)
         self._label = ""
+
+    def _is_kept(self, node: int) -> bool:
+        return self._keep[node] or not self._has_text(node)
 
     def _has_text(self, node: int) -> bool:
         return self._texts_before[self._tree.ends[node]] > self._texts_before[node]
@@ -409,19 +380,6 @@ class _Translator:
 
     def _attribute(self, node: int, names: Iterable[str]) -> str | None:
         return next(filter(None, map(self._tree.attributes[node].get, names)), None)
-
-
-def text_of(tree: NodeTree, roles: Sequence[str], root: int) -> str:
-    """Return the text under a node, without that of skipped elements."""
-    parts, node = [tree.texts[root]], root + 1
-    while node < tree.ends[root]:
-        parts.append(" " if roles[node] == "break" else tree.texts[node])
-        node = tree.ends[node] if roles[node] in ("skip", "note") else node + 1
-    return collapse("".join(parts))
-
-
-def _without_tags(html: str) -> str:
-    return collapse(unescape(re.sub(r"<[^<>]*>", "", html)))
 
 
 def _level(level: int) -> dict[str, str]:

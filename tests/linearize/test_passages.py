@@ -3,6 +3,8 @@ import json
 import pytest
 
 from schemas.errors import UsageError
+from schemas.outline import Block, Outline
+from schemas.place import Place
 from transforms.linearize.rows import check_files
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.tags import tag_tokens
@@ -53,6 +55,11 @@ def test_nested_items_keep_their_parent(texts):
 
 def test_a_heading_with_nothing_under_it_is_kept(texts):
     assert texts("<h1>Plans</h1><h2>Soon</h2>") == ["Plans\nSoon"]
+
+
+def test_deeply_nested_headings(convert):
+    blocks = [Block("heading", "Part", "h", Place(), level) for level in range(1, 2001)]
+    assert convert(Outline(blocks)).passages[0]["path"] == ["Part"]
 
 
 def test_title_is_not_repeated(texts):

@@ -17,6 +17,7 @@ SETTINGS = ReferenceSettings()
         ("Tab. 2.3", ": Werte", "table", "2.3"),
         ("Supplementary Table 1", "", "table", "S1"),
         ("Fig.S1", " Cells", "figure", "S1"),
+        ("Table-1", " Diets", "table", "1"),
         ("Fig. 2b", " Cells", "figure", "2"),
         ("Abbildung 3", "", "figure", "3"),
         ("表３", "　結果", "table", "3"),

@@ -126,6 +126,8 @@ def _opens_with_head(rows: list[list[Cell]], width: int) -> bool:
         return first[0].row_span > 1 and not _has_quantities(below[0])
     if sum(map(_has_quantities, below)) * 2 > len(below):
         return True
+    if any(cell.col > 0 and cell.col_span > 1 for cell in first) and len(below[0]) >= len(first):
+        return first[0].row_span > 1 or below[0][0].col > 0 or len(first) > 2
     # Two columns of text, or marked row headers, are more often names and their values.
     return len(first) > 2 and not first[0].is_header
 
@@ -150,7 +152,7 @@ def _continues_head(rows: list[list[Cell]], count: int) -> bool:
     numbers_follow = any(map(_has_quantities, below)) and not any(map(_is_quantity, row))
     if all(cell.text in _NO_VALUE for cell in row[1:]) and len(row) > 1:
         return False
-    return (divides and (no_label or numbers_follow)) or (no_label and numbers_follow)
+    return (divides and (row[0].col > 0 or numbers_follow)) or (no_label and numbers_follow)
 
 
 def _stub_width(heads: list[list[Cell]], body: list[list[Cell]], width: int) -> int:

@@ -92,7 +92,7 @@ class _Walk:
                 and index + 1 < len(blocks)
                 and blocks[index + 1].depth > block.depth
             )
-            if not (is_parent and block.text and len(self.scope.steps) < DEEPEST):
+            if not (is_parent and block.text and self.scope.depth < DEEPEST):
                 self._add_block(index, self.scope)
             elif kind in path_only:
                 self.scope = self.scope.child(index, block, path_only=True)

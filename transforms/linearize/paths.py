@@ -43,6 +43,8 @@ class Scope:
     shown: bool = True
     # How many of the last steps are leaves too, so that a passage can run on into their children.
     packed_depth: int = 0
+    # How many blocks govern this scope.
+    depth: int = 0
     # The path as passages write it, once one needs it, and its size.
     prefix: Pieces | None = None
     size: int = 0
@@ -66,8 +68,8 @@ class Scope:
         steps = self.steps
         if steps and steps[-1].text.casefold() == step.text.casefold():
             steps = steps[:-1]
-        depth = 0 if path_only else self.packed_depth + 1
-        return Scope(self, block, index, (*steps, step), not path_only, depth)
+        packed = 0 if path_only else self.packed_depth + 1
+        return Scope(self, block, index, (*steps, step), not path_only, packed, self.depth + 1)
 
     def led_in_by(self, index: int, table: Block, text: str) -> "Scope":
         """Return the scope of a table that has the line before it in place of a caption."""
@@ -121,7 +123,7 @@ def heading_paths(outline: Outline) -> dict[int, list[str]]:
         if block.kind == "heading":
             while scope.parent and not scope.governs(block):
                 scope = scope.parent
-            if block.text and len(scope.steps) < DEEPEST:
+            if block.text and scope.depth < DEEPEST:
                 scope = scope.child(index, block, path_only=True)
         elif block.table or block.figure:
             paths[index] = scope.path

@@ -67,7 +67,7 @@ class Vocabulary:
         keyword = _any_of(word.rstrip(".") for word in self.keywords)
         head = (
             rf"(?<![{_LETTER}])(?P<supplement>(?:{_any_of(words['supplement'])})\s*)?"
-            rf"(?:(?P<keyword>{keyword})(?:[.．]\s*|\s+|(?![{_LETTER}])|(?=[A-Z]?\d))"
+            rf"(?:(?P<keyword>{keyword})(?:[.．]\s*|\s+|-(?=\d)|(?![{_LETTER}])|(?=[A-Z]?\d))"
             rf"(?:(?:No\.|Nr\.|n[°º]|№)\s*)?(?P<number>{_NUMBER}){_PANELS}"
             rf"|第\s*(?P<ordinal>{_NUMBER}|[{_HAN_DIGITS}十]{{1,3}})\s*(?P<counted>{keyword}))"
         )

@@ -168,4 +168,4 @@ def _spanned_path(paths: list[Path]) -> Path:
     paths = [path for path in paths if path] or [()]
     shared = shared_steps(paths)
     parted = dict.fromkeys(path[len(shared)] for path in paths if len(path) > len(shared))
-    return (*shared, ", ".join(parted)) if parted else shared
+    return (*shared, ", ".join(parted)) if len(parted) > 1 else (*shared, *parted)

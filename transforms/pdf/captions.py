@@ -38,7 +38,7 @@ def find_captions(
         line: (label, index)
         for index, row in enumerate(rows)
         for line in row
-        if (label := parse_label(line.text, settings))
+        if (label := parse_label(line.text, settings) or _unnumbered(line, settings))
     }
     if not starts:
         return []
@@ -109,6 +109,15 @@ def _offer(caption: Caption, region: Box, walls: Sequence[Box]) -> tuple[float, 
     if len(crossed) > 3 or not all(isinstance(wall, Line) for wall in crossed):
         return None
     return abs(gap) + aside + 20 * bool(aside) + 10 * len(crossed), side
+
+
+def _unnumbered(line: Line, settings: PdfSettings) -> Label | None:
+    """Read "TABLE." or "Figure:", the label of a document's only table or figure."""
+    word = line.words[0].text
+    if word[-1] in ".:" and len(word) > 5 and word[0].isupper() and len(line.words) > 2:
+        label = parse_label(f"{word[:-1]} 1", settings)
+        return label and label._replace(number="", end=len(word) - 1)
+    return None
 
 
 def _stands_out(line: Line) -> bool:

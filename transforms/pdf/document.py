@@ -89,7 +89,8 @@ class _PageReader:
 
     def _sheets(self, page: pypdfium2.PdfPage, number: int) -> Iterator[Sheet]:
         frame = Box(0, 0, *page.get_size())
-        glyphs, drawing = self._glyphs(page, number), read_drawing(page, frame)
+        drawing, hidden_text = read_drawing(page, frame)
+        glyphs = self._glyphs(page, number, hidden_text)
         if glyphs.unreadable > _MOSTLY_UNREADABLE:
             self._warn("unreadable_text", number)
             return
@@ -105,11 +106,11 @@ class _PageReader:
             self.blank_pages += 1
         yield from sheets
 
-    def _glyphs(self, page: pypdfium2.PdfPage, number: int) -> Glyphs:
+    def _glyphs(self, page: pypdfium2.PdfPage, number: int, hidden_text: list[int]) -> Glyphs:
         choice = self.settings.pdf_reader
         if choice == "pdfminer":
             return self._pdfminer.read_glyphs(number - 1, page)
-        glyphs = read_glyphs(page)
+        glyphs = read_glyphs(page, hidden_text)
         if choice == "auto" and glyphs.unreadable > _MOSTLY_UNREADABLE:
             second = self._pdfminer.read_glyphs(number - 1, page)
             if len(second.codes) and second.unreadable < glyphs.unreadable:

@@ -17,6 +17,8 @@ _SMALLEST = 20
 _PANEL_GAP = 60
 # The share of a page's height, at its top and bottom, where logos and running heads stand.
 _MARGIN = 0.085
+# More prose than this is body text, whatever is drawn around it.
+MOST_PROSE_LINES = 8
 
 
 def find_figures(
@@ -74,8 +76,14 @@ def _is_backdrop(
             joined = np.minimum(np.abs(ink[:, 0] - left), np.abs(ink[:, 2] - left)) < 6
             backdrop |= level & joined & (sides.min(axis=1) < 8)
     lines = edges_of(prose)
-    for index in np.flatnonzero(sides.min(axis=1) > 150)[:50]:
-        backdrop[index] |= centred_in(lines, Box(*ink[index])).sum() > max(12, 0.6 * len(lines))
+    for index in np.flatnonzero(sides.min(axis=1) > 60)[:100]:
+        backdrop[index] |= centred_in(lines, Box(*ink[index])).sum() > MOST_PROSE_LINES
+    # The rule under a running head, and tabs at the edge of the paper.
+    edge = np.minimum(ink[:, 1] - frame.top, frame.bottom - ink[:, 3]) / frame.height
+    backdrop |= (edge < _MARGIN) & (sides[:, 1] < THIN) & (sides[:, 0] > 0.6 * frame.width)
+    backdrop |= (np.minimum(ink[:, 0] - frame.left, frame.right - ink[:, 2]) < 2) & (
+        sides[:, 0] < 0.1 * frame.width
+    )
     return backdrop
 
 

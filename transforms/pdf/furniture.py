@@ -19,7 +19,7 @@ _PAGE_NUMBER = re.compile(
 def drop_furniture(sheets: list[Sheet], body_size: float) -> None:
     """Remove what stands in a margin and comes back on other pages, alike but for the page number."""
     page_count = len({sheet.number for sheet in sheets})
-    marginal = [(sheet, *found) for sheet in sheets for found in _in_margins(sheet, body_size)]
+    marginal = [(sheet, *found) for sheet in sheets for found in _in_margins(sheet)]
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)
     for sheet, paragraph, side, _ in marginal:
         for key in _keys(paragraph.text, sheet.number):
@@ -29,10 +29,14 @@ def drop_furniture(sheets: list[Sheet], body_size: float) -> None:
     for sheet, paragraph, side, depth in marginal:
         pages = max(len(seen[side, key]) for key in _keys(paragraph.text, sheet.number))
         numeral = side != "side" and _PAGE_NUMBER.fullmatch(paragraph.text)
-        if numeral or pages >= (2 if page_count < 7 or depth < 0.08 else 3):
+        least = 2 if page_count < 7 or depth < 0.08 else 3.0
+        if paragraph.size > 1.3 * body_size and side == "top":
+            # Slides repeat a title now and then; a masthead is on every page.
+            numeral, least = None, max(3, 0.8 * page_count)
+        if numeral or pages >= least:
             furniture.add(paragraph)
             slots[side, round(depth * 300), paragraph.size].add(sheet.number)
-    for sheet, paragraph, side, depth in marginal:
+    for _, paragraph, side, depth in marginal:
         # A running head changes with the chapter, but keeps its place.
         pages = len(slots[side, round(depth * 300), paragraph.size])
         if paragraph.line_count == 1 and depth < 0.09 and pages >= max(2, 0.4 * page_count):
@@ -44,7 +48,7 @@ def drop_furniture(sheets: list[Sheet], body_size: float) -> None:
         ]
 
 
-def _in_margins(sheet: Sheet, body_size: float) -> Iterator[tuple[Paragraph, str, float]]:
+def _in_margins(sheet: Sheet) -> Iterator[tuple[Paragraph, str, float]]:
     """Yield each paragraph in a margin, with the margin and how far in it stands."""
     frame = sheet.frame
     for paragraph in sheet.paragraphs:
@@ -53,10 +57,7 @@ def _in_margins(sheet: Sheet, body_size: float) -> Iterator[tuple[Paragraph, str
             (frame.bottom - paragraph.top) / frame.height,
         )
         aside = min(paragraph.right - frame.left, frame.right - paragraph.left) / frame.width
-        # Slides repeat their titles.
-        if paragraph.line_count > 4 or (
-            paragraph.size > 1.3 * body_size and top < bottom and top > 0.07
-        ):
+        if paragraph.line_count > 4:
             continue
         if min(top, bottom) < _TOP_AND_BOTTOM:
             yield paragraph, "top" if top < bottom else "bottom", min(top, bottom)

@@ -13,8 +13,13 @@ _NUMBERING = re.compile(
     r"(?:(?P<digits>\d{1,2}(?:[.．]\d{1,2}){0,4})[.．]?\s*\|?|[A-Z](?P<letter>(?:\.\d{1,2})+)\.?|[IVX]{1,5}\.)\s+(?=\D)"
     r"|第\s*[\d一二三四五六七八九十]+\s*[章節节部]|[一二三四五六七八九十]+、"
 )
+_NAMES = re.compile(r",.*,|\*|[a-z]\d\b|\b[A-Z]\. [A-Z][a-z]+$")
 _LONGEST = 220
 _DEEPEST = 6
+
+
+# By page, the letters of each bookmark's title, and its level.
+_Marked = dict[int | None, dict[str, int]]
 
 
 class Bookmark(NamedTuple):
@@ -55,17 +60,18 @@ def mark_headings(
     flow: list[Placed], body: Style, bookmarks: Sequence[Bookmark]
 ) -> tuple[list[Placed], str | None]:
     """Return the flow with headings marked and run-in ones split off, and the title."""
-    marked: dict[int | None, dict[str, int]] = defaultdict(dict)
+    marked: _Marked = defaultdict(dict)
     for bookmark in bookmarks:
         marked[bookmark.page][_key(bookmark.title)] = bookmark.level
-    flow = [part for placed in flow for part in _split_run_in(placed, body, marked)]
+    flow, run_in = _split_run_ins(flow, body, marked)
     paragraphs = [(placed, placed.item) for placed in flow if isinstance(placed.item, Paragraph)]
     title = _title(paragraphs, body)
     listed = {
         placed: level
         for placed, paragraph in paragraphs
         if len(paragraph.text) < _LONGEST
-        and _style(paragraph) != body
+        and paragraph.line_count < 4
+        and (_style(paragraph) != body or paragraph.line_count == 1)
         and (level := _bookmarked(paragraph.text, placed.sheet.number, marked))
     }
     candidates = {placed: _style(p) for placed, p in paragraphs if _could_head(p, body)}
@@ -82,6 +88,7 @@ def mark_headings(
         )
         if placed is not title and (
             placed in listed
+            or placed in run_in
             or (placed in candidates and trusted and (placed in leading or prominent))
             or (placed in leading and (prominent or _NUMBERING.match(paragraph.text)))
         ):
@@ -102,53 +109,75 @@ def _key(text: str) -> str:
     return "".join(filter(str.isalpha, text.casefold()))
 
 
-def _bookmarked(text: str, page: int, marked: dict[int | None, dict[str, int]]) -> int:
+def _bookmarked(text: str, page: int, marked: _Marked) -> int:
     key = _key(text)
     return next(
         (marked[p][key] for p in (page, page - 1, None) if key and key in marked.get(p, ())), 0
     )
 
 
-def _split_run_in(
-    placed: Placed, body: Style, marked: dict[int | None, dict[str, int]]
-) -> list[Placed]:
-    """Part a heading from the paragraph that starts on its line."""
+def _split_run_ins(
+    flow: list[Placed], body: Style, marked: _Marked
+) -> tuple[list[Placed], set[Placed]]:
+    """Part headings from the paragraphs that start on their line. Return the flow, and them."""
+    leads = [_run_in(placed, body, marked) for placed in flow]
+    counts = Counter(lead for lead, _ in leads)
+    parts, headings = [], set()
+    for index, (placed, (text, sure)) in enumerate(zip(flow, leads, strict=True)):
+        paragraph = placed.item
+        # "Note:" stands alone or comes again; "Funding:" is one of a series.
+        series = (
+            counts[text] == 1 and sum(bool(t) for t, _ in leads[max(0, index - 2) : index + 3]) > 1
+        )
+        if (
+            isinstance(paragraph, Paragraph)
+            and (lead := paragraph.lead)
+            and text
+            and (sure or series)
+        ):
+            box = paragraph.left, paragraph.top, paragraph.right, paragraph.top + lead.size
+            heading = Paragraph(*box, text.rstrip(" .:"), lead.size, lead.font, 1, paragraph.order)
+            rest = paragraph.text[len(text) :].lstrip(" .:\n")
+            parts.append(Placed(placed.sheet, heading))
+            headings.add(parts[-1])
+            placed.item = replace(
+                paragraph, text=rest, size=lead.rest_size, font=lead.rest_font, lead=None, uniform=1
+            )
+        parts.append(placed)
+    return parts, headings
+
+
+def _run_in(placed: Placed, body: Style, marked: _Marked) -> tuple[str, bool]:
+    """Return what may be a run-in heading, if anything, and whether it surely is one."""
     paragraph = placed.item
+    if not isinstance(paragraph, Paragraph) or not (lead := paragraph.lead):
+        return "", False
+    text = paragraph.text[: lead.length]
+    number = _NUMBERING.match(text)
+    numbered = bool(number and "." in (number["digits"] or ""))
+    # The words after the heading may be in italics too.
+    if number and (stop := text.find(". ", number.end() + 4)) > 0:
+        text = text[: stop + 1]
+    rest = paragraph.text[len(text) :].lstrip(" .:")
     if (
-        not isinstance(paragraph, Paragraph)
-        or not paragraph.lead_font
-        or not 3 < paragraph.lead < _LONGEST
+        not 3 < len(text) < _LONGEST
+        or len(rest) < 12
+        or rest[0].islower()
+        or lead.font == body.font
     ):
-        return [placed]
-    lead, rest = paragraph.text[: paragraph.lead], paragraph.text[paragraph.lead :].lstrip(" .:\n")
-    font = paragraph.lead_font
-    if len(rest) < 40 or font == body.font or rest[0].islower():
-        return [placed]
-    evident = (
-        font.bold
-        and lead[-1] == "."
-        and abs(paragraph.size - body.size) < 0.3
-        and lead[0].isupper()
-    )
-    if not (evident or _bookmarked(lead, placed.sheet.number, marked)):
-        return [placed]
-    top = paragraph.top
-    heading = Paragraph(
-        paragraph.left,
-        top,
-        paragraph.right,
-        top + paragraph.size,
-        lead.rstrip(".:"),
-        paragraph.size,
-        font,
-        1,
-        paragraph.order,
-    )
-    main = body.font if paragraph.font == font else paragraph.font
-    return [
-        Placed(placed.sheet, heading),
-        Placed(placed.sheet, replace(paragraph, text=rest, font=main, lead=0)),
-    ]
+        return "", False
+    if _bookmarked(text, placed.sheet.number, marked) or (numbered and text[-1] == "."):
+        return text, True
+    distinct = lead.font.bold or not (lead.font.italic or lead.font.math or lead.font.mono)
+    titled = text[0].isupper() and not any(map(str.isdigit, text[-4:])) and text[-1] in ".:"
+    sentence = sum(word.islower() for word in rest.split()[:12]) > 2
+    if (
+        not (distinct and titled and sentence)
+        or lead.rest_size < 0.8 * body.size
+        or placed.sheet.number == 1
+    ):
+        return "", False
+    return text, text[-1] == "." and lead.font.bold and lead.size > lead.rest_size + 0.3
 
 
 def _could_head(paragraph: Paragraph, body: Style) -> bool:
@@ -158,7 +187,13 @@ def _could_head(paragraph: Paragraph, body: Style) -> bool:
     letters = sum(map(str.isalpha, text))
     if letters < 2 or letters < 0.45 * len(text) or (text[0].islower() and text[1:2].islower()):
         return False
-    if DOT_LEADER.search(text) or "=" in text or "@" in text or text[-1] in ",;、。":
+    if (
+        DOT_LEADER.search(text)
+        or "=" in text
+        or "@" in text
+        or text[-1] in ",;、。"
+        or text[0] in "(["
+    ):
         return False
     numbered = _NUMBERING.match(text)
     larger = paragraph.size > 1.1 * body.size
@@ -168,13 +203,12 @@ def _could_head(paragraph: Paragraph, body: Style) -> bool:
         numbered and "." in (numbered["digits"] or "") and len(text) < 100 and text[-1] != "."
     ):
         return True
-    if paragraph.size < 0.78 * body.size or font.mono:
+    if paragraph.size < (0.7 if font.bold else 0.85) * body.size or font.mono:
         return False
     if font == body.font:
         return _style(paragraph).capitals and paragraph.size > 0.95 * body.size
-    mixed = paragraph.lead_font == body.font or (
-        paragraph.lead and text[: paragraph.lead].endswith(":")
-    )
+    lead = paragraph.lead
+    mixed = lead and (lead.font == body.font or text[: lead.length].endswith(":"))
     return bool(numbered) or (paragraph.uniform > 0.6 and not mixed)
 
 
@@ -189,11 +223,13 @@ def _leading(flow: list[Placed], candidates: dict[Placed, Style], body: Style) -
             style, text = candidates[placed], after.item
             if after in candidates:
                 leads = (
-                    after in leading and candidates[after] != style and text.size < style.size + 0.6
+                    after in leading and candidates[after] != style and text.size < 1.2 * style.size
                 )
             else:
                 bulleted = text.text[0] in BULLETS
-                leads = (length(text.text) > 30 or bulleted) and text.size < 1.12 * style.size
+                leads = (
+                    length(text.text) > 30 or bulleted or text.text[-1] == "."
+                ) and text.size < (1.45 if style.font.bold else 1.12) * style.size
                 leads &= style.font.bold or style.size >= 0.95 * body.size or style.size > text.size
             if leads:
                 leading.add(placed)
@@ -234,7 +270,7 @@ def _drop_byline(
         if placed.sheet.number > title.sheet.number:
             break
         if placed in found and placed not in listed and not _NUMBERING.match(paragraph.text):
-            names = paragraph.text.count(",") > 1
+            names = _NAMES.search(paragraph.text)
             if not passed or names or (style not in later and (later or counts[style] < 2)):
                 del found[placed]
         passed |= placed is title

@@ -81,6 +81,16 @@ class Drawing:
     images: Floats
 
 
+class Lead(NamedTuple):
+    """A paragraph's opening in a font of its own, such as a run-in heading."""
+
+    length: int
+    size: float
+    font: Font
+    rest_size: float
+    rest_font: Font
+
+
 @dataclass(slots=True, eq=False)
 class Paragraph(Box):
     """A run of lines, with what the passes over the whole document need to know of it."""
@@ -92,9 +102,7 @@ class Paragraph(Box):
     order: int
     # The share of the text in the main font.
     uniform: float = 1.0
-    # The length of an opening in a font of its own, such as a run-in heading, and that font.
-    lead: int = 0
-    lead_font: Font | None = None
+    lead: Lead | None = None
     indented: bool = False
     # The last line reaches the right margin, so the paragraph may go on in the next column.
     open_ended: bool = False

@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise, takewhile
 
 from transforms.pdf.geometry import bounds, rows_of
-from transforms.pdf.page import Line, Paragraph
+from transforms.pdf.page import Lead, Line, Paragraph
 from transforms.pdf.scripts import UNSPACED, is_right_to_left, join_lines, join_words
 from transforms.pdf.text_shapes import MARKER, ends_sentence, is_number, length
 from transforms.pdf.words import make_line
@@ -36,7 +36,7 @@ def stack_lines(rows: list[list[Line]]) -> list[list[Line]]:
             if (
                 len(above) == 1
                 and len(touched[id(above[0])]) == 1
-                and abs(above[0][-1].size - line.size) < 0.08 * line.size
+                and _of_one_size(above[0][-1], line)
             ):
                 stack = above[0]
             else:
@@ -46,9 +46,20 @@ def stack_lines(rows: list[list[Line]]) -> list[list[Line]]:
     return stacks
 
 
+def _of_one_size(above: Line, line: Line) -> bool:
+    """A line that opens with a larger heading counts by the words where the two lines meet."""
+    if abs(above.size - line.size) < 0.08 * line.size:
+        return True
+    return (
+        above.words[-1].size == line.words[0].size and abs(above.size - line.size) < 0.2 * line.size
+    )
+
+
 def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
     """Return the lines that are plainly prose: several long ones together, and the one after."""
-    labels = {a for row in rows for a, b in pairwise(row) if is_number(b.text)}
+    labels = {
+        a for row in rows for a, b in pairwise(row) if is_number(b.text) and b.text[-1] not in ".]"
+    }
     prose: set[Line] = set()
     for stack in stacks:
         end = 0
@@ -64,7 +75,10 @@ def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
             for last in stack[end : end + 1]:
                 if last.top - run[-1].bottom < 0.7 * last.size and last.font == run[-1].font:
                     prose.add(last)
-    return prose
+    markers = [
+        a for row in rows for a, b in pairwise(row) if b in prose and MARKER.fullmatch(a.text)
+    ]
+    return prose.union(markers)
 
 
 def make_paragraphs(lines: list[Line], prose: set[Line]) -> list[Paragraph]:
@@ -93,7 +107,7 @@ def _close_gaps(row: list[Line], prose: set[Line]) -> list[Line]:
         wide = min(before.width, line.width) > 9 * line.size
         gutter = (wide and gap > 1.6) or (line in prose and (before in prose or gap > 3))
         in_turn = 0 < line.order - before.words[-1].order <= 1
-        if (in_turn and not gutter) or (gap < 3 and MARKER.fullmatch(before.text)):
+        if (in_turn and not gutter) or (gap < 3.5 and MARKER.fullmatch(before.text)):
             joined[-1] = make_line(before.words + line.words)
         else:
             joined.append(line)
@@ -126,7 +140,8 @@ def _breaks(so_far: list[Line], line: Line, near: list[Line], pitch: float) -> b
         return True
     if last.font != line.font and last.words[-1].font != line.words[0].font and not runs_on:
         heading_ends = len(so_far) < 4 and so_far[0].words[0].font == last.font
-        if (heading_ends and _share(last) > 0.7) or (ended and _share(line) > 0.7):
+        wraps = last.font.bold and line.font.bold and length(last.text) > 45
+        if (heading_ends and _share(last) > 0.7 and not wraps) or (ended and _share(line) > 0.7):
             return True
     if runs_on:
         return False
@@ -154,25 +169,30 @@ def _share(line: Line) -> float:
 
 def _paragraph(lines: list[Line], near: list[Line]) -> Paragraph:
     first, last = lines[0], lines[-1]
-    main = first if len(lines) == 1 else max(lines[:4], key=lambda line: _share(line) * line.width)
+    opening = [word for line in lines[:5] for word in line.words]
+    whole = make_line(opening) if len(lines) > 1 else first
     paragraph = Paragraph(
         *bounds(lines).edges,
         join_lines([line.text for line in lines]),
-        main.size,
-        main.font,
+        whole.size,
+        whole.font,
         len(lines),
         first.order,
-        uniform=sum(map(_share, lines[:4])) / len(lines[:4]),
+        uniform=_share(whole),
         indented=len(lines) > 1 and first.left - lines[1].left > 0.7 * first.size,
         open_ended=length(last.text) >= _LONG_LINE
         and max(line.right for line in near) - last.right < 4 * last.size,
     )
-    font = first.words[0].font
-    opening = []
-    for line in lines[:3]:
-        words = list(takewhile(lambda word: word.font == font, line.words))
-        opening += [join_words(words)] if words else []
-        if len(words) < len(line.words):
-            paragraph.lead, paragraph.lead_font = len(join_lines(opening)), font
-            break
+    # In a short paragraph the opening may be the greater part.
+    plain = opening[-1] if opening[0].font == whole.font and len(lines) < 4 else whole
+    if opening[0].font != plain.font:
+        texts = []
+        for line in lines[:4]:
+            words = list(takewhile(lambda word: word.font != plain.font, line.words))
+            texts += [join_words(words)] if words else []
+            if len(words) < len(line.words):
+                paragraph.lead = Lead(
+                    len(join_lines(texts)), opening[0].size, opening[0].font, plain.size, plain.font
+                )
+                break
     return paragraph

@@ -21,6 +21,9 @@ from transforms.pdf.pdfium_calls import (
 from transforms.pdf.rules import THIN, find_rules
 
 _DEEPEST_FORM = 12
+# Past these, the objects are the marks of a plot, and their boxes are enough.
+_MOST_FORMS = 200
+_MOST_CLIPS = 100
 _MOST_SEGMENTS = 4000
 _MOST_SHAPES = 3000
 _WHITE = 250
@@ -35,18 +38,21 @@ class _Found:
     paths: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     curves: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     images: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
+    hidden_text: list[int] = field(default_factory=list)
+    forms: int = 0
 
 
-def read_drawing(page: pypdfium2.PdfPage, frame: Box) -> Drawing:
-    """Read all that is drawn on a page, as displayed."""
+def read_drawing(page: pypdfium2.PdfPage, frame: Box) -> tuple[Drawing, list[int]]:
+    """Return all that is drawn on a page, as displayed, and the text objects that do not show."""
     found = _Found()
     handle = address(page.raw)
     objects = _members("FPDFPage_CountObjects", function("FPDFPage_GetObject", "ppi"), handle)
     _read_objects(objects, display_matrix(page), np.array(frame.edges), found, 0)
     strokes, fills, paths, curves, images = (
-        rows[centred_in(rows[:, :4], frame)] for rows in map(np.vstack, vars(found).values())
+        np.vstack(rows)
+        for rows in (found.strokes, found.fills, found.paths, found.curves, found.images)
     )
-    return Drawing(*find_rules(strokes, fills), paths, curves, images)
+    return Drawing(*find_rules(strokes, fills), paths, curves, images), found.hidden_text
 
 
 def _members(counter: str, getter: Callable[..., int], handle: int) -> list[int]:
@@ -67,20 +73,39 @@ def _read_objects(
 ) -> None:
     kinds = np.fromiter(map(function("FPDFPageObj_GetType", "ip"), objects), int)
     handles = np.array(objects, np.int64)
-    if paths := handles[kinds == raw.FPDF_PAGEOBJ_PATH].tolist():
-        _read_paths(paths, matrix, window, found)
-    if images := handles[kinds == raw.FPDF_PAGEOBJ_IMAGE].tolist():
-        boxes = _clipped(images, _bounds(images, matrix), matrix, window)
+
+    def visible(kind: int) -> tuple[list[int], Floats, list[int]]:
+        """Return the objects of a kind that show, what shows of them, and the others."""
+        chosen = handles[kinds == kind]
+        if not len(chosen):
+            return [], np.zeros((0, 4)), []
+        boxes = _visible_parts(chosen.tolist(), matrix, window, in_form=depth > 0)
+        shown = (boxes[:, 2:] >= boxes[:, :2]).all(axis=1)
+        return chosen[shown].tolist(), boxes[shown], chosen[~shown].tolist()
+
+    paths, boxes, _ = visible(raw.FPDF_PAGEOBJ_PATH)
+    if paths:
+        _read_paths(paths, boxes, matrix, found)
+    images, boxes, _ = visible(raw.FPDF_PAGEOBJ_IMAGE)
+    if images:
         thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < THIN
         found.images.append(boxes[~thin])
         found.paths.append(boxes[thin])
         found.strokes.append(np.column_stack([boxes[thin], np.zeros(thin.sum())]))
+    found.paths.append(visible(raw.FPDF_PAGEOBJ_SHADING)[1])
+    if depth:
+        # A figure is often a whole page of another file, cropped.
+        found.hidden_text += visible(raw.FPDF_PAGEOBJ_TEXT)[2]
+    get_member = function("FPDFFormObj_GetObject", "ppp")
     for form in handles[kinds == raw.FPDF_PAGEOBJ_FORM].tolist() if depth < _DEEPEST_FORM else ():
-        members = _members(
-            "FPDFFormObj_CountObjects", function("FPDFFormObj_GetObject", "ppp"), form
-        )
-        inner = _clip(form, matrix, window)
-        _read_objects(members, _matrix(form, matrix), inner, found, depth + 1)
+        found.forms += 1
+        if found.forms > _MOST_FORMS:
+            found.paths.append(_bounds([form], matrix))
+        else:
+            members = _members("FPDFFormObj_CountObjects", get_member, form)
+            _read_objects(
+                members, _matrix(form, matrix), _clip(form, matrix, window), found, depth + 1
+            )
 
 
 def _colours(name: str, paths: list[int]) -> Floats:
@@ -92,14 +117,13 @@ def _colours(name: str, paths: list[int]) -> Floats:
     return colours
 
 
-def _read_paths(paths: list[int], matrix: Floats, window: Floats, found: _Found) -> None:
-    boxes = _clipped(paths, _bounds(paths, matrix), matrix, window)
+def _read_paths(paths: list[int], boxes: Floats, matrix: Floats, found: _Found) -> None:
     filled, stroked = outputs("FPDFPath_GetDrawMode", paths, 2, "i4").T
     fill = np.where(filled, _colours("FPDFPageObj_GetFillColor", paths), np.nan)
     stroke = np.where(stroked, _colours("FPDFPageObj_GetStrokeColor", paths), np.nan)
     colour = np.fmax(fill, stroke)
     extents = boxes[:, 2:] - boxes[:, :2]
-    shown = ~np.isnan(colour) & (extents.min(axis=1) >= 0)
+    shown = ~np.isnan(colour)
     found.paths.append(boxes[shown & (colour >= 0)])
     counts = np.fromiter(map(function("FPDFPath_CountSegments", "ip"), paths), int)
     thin = (extents.min(axis=1) < THIN) | ((counts == 2) & (extents.min(axis=1) < 2 * THIN))
@@ -148,7 +172,14 @@ def _read_shapes(
     found.curves.append(boxes[~boxy & (np.fmax(fill, stroke) >= 0)])
 
     sides = np.column_stack([np.minimum(before, points), np.maximum(before, points), stroke[owner]])
-    found.strokes.append(sides[straight & ~moves & boxy[owner] & ~np.isnan(stroke[owner])])
+    drawn = straight & ~moves & boxy[owner] & ~np.isnan(stroke[owner])
+    scales = np.hypot(*(own[:, :2] @ matrix[:2]).T)
+    widths = outputs("FPDFPageObj_GetStrokeWidth", paths, 1, "f4")[owner, 0] * scales
+    found.strokes.append(sides[drawn & (widths <= 2 * THIN)])
+    # Some typesetters shade a row with one broad stroke.
+    spread = (steps < 0.6) * widths[:, None] / 2
+    sides[:, :4] += np.hstack([-spread, spread])
+    found.fills.append(sides[drawn & (widths > 2 * THIN)])
     starts = np.flatnonzero(moves)
     parts = np.column_stack(
         [
@@ -163,11 +194,24 @@ def _read_shapes(
     found.fills.append(parts[~thin])
 
 
-def _clipped(objects: list[int], boxes: Floats, matrix: Floats, window: Floats) -> Floats:
-    """Cut boxes to what shows of them. Only large ones are worth asking for their own clip."""
+def _visible_parts(objects: list[int], matrix: Floats, window: Floats, in_form: bool) -> Floats:
+    """Return each object's box, cut to its clip. On the page itself only large ones are cut."""
+    boxes = _bounds(objects, matrix)
     windows = np.tile(window, (len(objects), 1))
-    for large in np.flatnonzero((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 60)[:100].tolist():
-        windows[large] = _clip(objects[large], matrix, window)
+    large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 60
+    known: dict[int, Floats] = {}
+    get_clip, count = (
+        function("FPDFPageObj_GetClipPath", "pp"),
+        function("FPDFClipPath_CountPaths", "ip"),
+    )
+    get_segment = function("FPDFClipPath_GetPathSegment", "ppii")
+    for index in np.flatnonzero(large | in_form).tolist():
+        clip = get_clip(objects[index])
+        # Objects under one clip share its points.
+        shared = get_segment(clip, count(clip) - 1, 0)
+        if shared not in known and len(known) < _MOST_CLIPS:
+            known[shared] = _clip(objects[index], matrix, window)
+        windows[index] = known.get(shared, window)
     return np.hstack([np.maximum(boxes, windows)[:, :2], np.minimum(boxes, windows)[:, 2:]])
 
 

@@ -24,7 +24,7 @@ _LINE_END_HYPHEN = 2
 _UNREADABLE_SAMPLES = 60
 
 
-def read_glyphs(page: pypdfium2.PdfPage) -> Glyphs:
+def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
     """Read a page's characters. All but code and box is asked once for each text object."""
     with closing(page.get_textpage()) as text:
         handle, every = address(text.raw), range(max(0, text.count_chars()))
@@ -35,6 +35,8 @@ def read_glyphs(page: pypdfium2.PdfPage) -> Glyphs:
                 ("FPDFText_GetTextObject", "ppi"),
             )
         )
+        if hidden_objects:
+            codes[np.isin(objects, hidden_objects)] = 32
         boxes = outputs("FPDFText_GetLooseCharBox", (handle, every), 4, "f4", struct=True)
         printed = np.flatnonzero((objects != 0) & (codes != 32) & (codes != 10) & (codes != 13))
         firsts = printed[np.diff(objects[printed], prepend=0) != 0]

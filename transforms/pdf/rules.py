@@ -1,15 +1,18 @@
 """Strokes and shaded areas into the level and upright lines that a reader sees."""
 
+import re
+
 import numpy as np
 
 from transforms.pdf.geometry import Floats, edges_of, split_at_gaps, turn_all
-from transforms.pdf.page import Drawing, Rule
+from transforms.pdf.page import Drawing, Line, Rule
 
 # In points: the thickest rule, the widest break in one, and the shortest.
 THIN = 3.2
 _BREAK = 2.6
 _SHORTEST = 5
 _MOST_FILLS = 2500
+_TYPED_RULE = re.compile(r"[-=_─━—+| ]{6,}|[. ]{30,}")
 
 
 def find_rules(strokes: Floats, fills: Floats) -> tuple[list[Rule], list[Rule]]:
@@ -27,6 +30,19 @@ def find_rules(strokes: Floats, fills: Floats) -> tuple[list[Rule], list[Rule]]:
     level = _level_rules(strokes[wide], shades)
     upright = _level_rules(strokes[~wide][:, flip], shades[:, flip])
     return level, [Rule(r.top, r.left, r.bottom, r.right, r.drawn) for r in upright]
+
+
+def without_typed_rules(rows: list[list[Line]]) -> tuple[list[list[Line]], list[Rule]]:
+    """Take out the rows that are only dashes or dots, and return them as rules."""
+    kept, rules = [], []
+    for row in rows:
+        typed = [line for line in row if _TYPED_RULE.fullmatch(line.text)]
+        if typed and (len(typed) == len(row) or typed[0].text[0] != "." or typed[0].width > 200):
+            rules += [Rule(line.left, line.y, line.right, line.y) for line in typed]
+            row = [line for line in row if line not in typed]
+        if row:
+            kept.append(row)
+    return kept, rules
 
 
 def turn_drawing(drawing: Drawing, turn: int) -> Drawing:

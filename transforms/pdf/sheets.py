@@ -8,12 +8,12 @@ import numpy as np
 from schemas.errors import DocumentError
 from schemas.outline import Figure
 from transforms.pdf.captions import Caption, find_captions, pair_captions
-from transforms.pdf.figures import find_figures
+from transforms.pdf.figures import MOST_PROSE_LINES, find_figures
 from transforms.pdf.geometry import Box, bounds, rows_of
 from transforms.pdf.page import Drawing, Exhibit, Line, Sheet, Word
 from transforms.pdf.paragraphs import make_paragraphs, running_text, stack_lines
 from transforms.pdf.raster import Renderer
-from transforms.pdf.rules import turn_drawing
+from transforms.pdf.rules import turn_drawing, without_typed_rules
 from transforms.pdf.settings import PdfSettings
 from transforms.pdf.tables.build import build_grid, finish_table
 from transforms.pdf.tables.layout import lay_out
@@ -76,7 +76,9 @@ class _SheetReader:
         settings: PdfSettings,
     ) -> None:
         self.sheet, self.guests, self.renderer, self.settings = sheet, guests, renderer, settings
-        rows = rows_of(lines)
+        rows, typed = without_typed_rules(rows_of(lines))
+        lines = [line for row in rows for line in row]
+        drawing = replace(drawing, level=drawing.level + typed)
         stacks = stack_lines(rows)
         self.captions = find_captions(rows, stacks, drawing.level, settings)
         in_captions = {line for caption in self.captions for line in caption.lines}
@@ -109,16 +111,16 @@ class _SheetReader:
         for caption, box in figures.items():
             # What an author calls a figure may be a table.
             region = next((r for r in sure if r.shared_area(box) > 0.75 * box.area), None)
-            if region and region not in tables.values():
+            if region and region not in tables.values() and grids[region].filled > 0.85:
                 tables[caption] = region
         for caption, region in tables.items():
-            self._add_table(grids[region], caption)
+            self._add_table(grids[region], self._lines_in(region), caption)
         for caption, box in figures.items():
             if caption not in tables:
                 self._add_figure(box, caption, images)
         for region in sure if settings.pdf_tables == "all" else ():
             if all(region.shared_area(other) < 0.3 * region.area for other in self.sheet.exhibits):
-                self._add_table(grids[region], None)
+                self._add_table(grids[region], self._lines_in(region), None)
         rest = [line for line in page.lines if line not in self.used]
         self.sheet.paragraphs = make_paragraphs(rest, page.prose)
         return self.used
@@ -201,21 +203,24 @@ class _SheetReader:
         side = self.settings.figure_captions
         return find_figures(captions, page.drawing, self.sheet.frame, prose, labels, taken, side)
 
-    def _take(self, box: Box, caption: Caption | None) -> tuple[list[Line], str, int]:
-        lines = [line for line in self._lines_in(box) if line not in self.used]
+    def _take(self, lines: list[Line], caption: Caption | None) -> tuple[str, int]:
+        """Mark lines as used. Return the caption's text and the place in drawing order."""
         all_lines = (caption.lines if caption else []) + lines
         self.used.update(all_lines)
-        return lines, caption.text if caption else "", all_lines[0].order if all_lines else 0
+        return caption.text if caption else "", all_lines[0].order if all_lines else 0
 
-    def _add_table(self, grid: Grid, caption: Caption | None) -> None:
+    def _add_table(self, grid: Grid, lines: list[Line], caption: Caption | None) -> None:
         box = grid.layout.box
-        _, text, order = self._take(box, caption)
+        text, order = self._take(lines, caption)
         table = finish_table(grid, self.sheet.number, self.sheet.turn)
         above = not caption or caption.y < box.y
         self.sheet.exhibits.append(Exhibit(*box.edges, text, table, order, grid.layout.xs, above))
 
     def _add_figure(self, box: Box, caption: Caption, images: bool) -> None:
-        lines, text, order = self._take(box, caption)
+        lines = [line for line in self._lines_in(box) if line not in self.used]
+        if len(self.page.prose.intersection(lines)) > MOST_PROSE_LINES:
+            lines = [line for line in lines if line not in self.page.prose]
+        text, order = self._take(lines, caption)
         figure = Figure(alt=" ".join(line.text for row in rows_of(lines) for line in row))
         if images:
             turn = self.sheet.turn

@@ -27,10 +27,9 @@ def is_number(text: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     return (
-        (not text[-3:].replace(".", "").isdecimal()
-        and bool(_SENTENCE_END.search(text, max(0, len(text) - 14))))
-        or text.endswith(".")
-    )
+        not text[-3:].replace(".", "").isdecimal()
+        and bool(_SENTENCE_END.search(text, max(0, len(text) - 14)))
+    ) or text.endswith(".")
 
 
 def length(text: str) -> int:

@@ -96,7 +96,9 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
     new_line = (np.abs(np.diff(baseline)) > 0.6 * em) | (gaps > _LINE_GAP) | (np.diff(left) < -em)
     loose = np.concatenate([[False], (gaps > 0.6 * _WORD_GAP) & (gaps < 0.4) & ~spaced, [False]])
     letter_spaced = loose[1:-1] & (loose[:-2] | loose[2:]) & (loose.mean() < 0.05 or spaced.any())
-    new_word = new_line | spaced | ((gaps > _WORD_GAP) & ~letter_spaced)
+    # pdfium misses the narrow spaces of condensed type where the font changes.
+    new_font = (np.diff(glyphs.font_ids[chosen]) != 0) & (np.diff(sizes) == 0)
+    new_word = new_line | spaced | ((gaps > _WORD_GAP - 0.06 * new_font) & ~letter_spaced)
 
     starts = np.flatnonzero(np.append(True, new_word))
     # A word takes its baseline and font from its largest glyph, a letter if it has one.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from transforms.pdf.geometry import Box, bounds
 from transforms.pdf.page import Drawing, Line, Rule
 from transforms.pdf.tables.columns import find_dividers, place_pieces
-from transforms.pdf.tables.pieces import Piece, cut_pieces, typed_rules
+from transforms.pdf.tables.pieces import Piece, cut_pieces
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ def lay_out(region: Box, lines: list[Line], drawing: Drawing) -> Layout | None:
     level = [
         rule for rule in drawing.level if near.distance(rule) <= 0 and not _underlines(rule, pieces)
     ]
-    level = sorted(level + typed_rules(lines), key=_height)
+    level.sort(key=_height)
     size = sorted(piece.size for piece in pieces)[len(pieces) // 2]
     return Layout(box, pieces, xs, cores, level, upright, [d.ruled for d in dividers], size)
 

@@ -13,7 +13,6 @@ from transforms.pdf.words import make_line
 _GAP, _MONO_GAP = 0.45, 0.9
 _PLAIN_NUMBER = re.compile(r"[-–−+(]?[$€£]?\d[\d,.]*(?<![,.])[%)]?")
 _THOUSANDS = re.compile(r"\D*\d{1,3} \d{3}(?:[,.]\d+)?\D*")
-_TYPED_RULE = re.compile(r"[-=_─━—]{6,}")
 
 
 @dataclass(slots=True, eq=False)
@@ -31,26 +30,17 @@ def make_piece(words: list[Word], row: int) -> Piece:
     return Piece(*line.edges, line.text, line.size, line.font, line.order, words, row)
 
 
-def typed_rules(lines: list[Line]) -> list[Rule]:
-    """Return the rules that are typed as dashes."""
-    return [
-        Rule(line.left, line.y, line.right, line.y)
-        for line in lines
-        if _TYPED_RULE.fullmatch(line.text)
-    ]
-
-
 def cut_pieces(lines: list[Line], uprights: list[Rule]) -> list[Piece]:
     """Cut lines at wide gaps, at rules and between numbers, leaving out dot leaders."""
     pieces = []
-    rows = rows_of(line for line in lines if not _TYPED_RULE.fullmatch(line.text))
+    rows = rows_of(lines)
     for index, row in enumerate(rows):
         walls = [rule.left for rule in uprights if rule.top < row[0].y < rule.bottom]
         for line in row:
             words = _without_leaders(line)
             start = 0
             for end, (a, b) in enumerate(pairwise(words), 1):
-                if _apart(a, b) or any(a.right - 1.5 < x < b.left + 1.5 for x in walls):
+                if _apart(a, b, line.size) or any(a.right - 1.5 < x < b.left + 1.5 for x in walls):
                     pieces.append(make_piece(words[start:end], index))
                     start = end
             if words:
@@ -58,8 +48,8 @@ def cut_pieces(lines: list[Line], uprights: list[Rule]) -> list[Piece]:
     return pieces
 
 
-def _apart(a: Word, b: Word) -> bool:
-    if b.left - a.right > (_MONO_GAP if a.font.mono else _GAP) * max(a.size, b.size):
+def _apart(a: Word, b: Word, size: float) -> bool:
+    if b.left - a.right > (_MONO_GAP if a.font.mono else _GAP) * size:
         return True
     return bool(
         _PLAIN_NUMBER.fullmatch(a.text)

@@ -21,9 +21,7 @@ def is_table(grid: Grid, drawing: Drawing, ruled: bool) -> bool:
     if not could_be_table(grid, drawing) or len(full) < 2 or _is_chart(grid, drawing):
         return False
     pieces = grid.layout.pieces
-    filled = (
-        sum(slot is not None for row in grid.slots for slot in row) / len(grid.rows) / grid.width
-    )
+    filled = grid.filled
     words = [word for piece in pieces for word in piece.words]
     if sum(word.font.math or word.text == "=" for word in words) > 0.25 * len(words):
         return False
@@ -55,6 +53,15 @@ def _is_chart(grid: Grid, drawing: Drawing) -> bool:
         areas = np.prod(inside[:, 2:] - inside[:, :2], axis=1)
         if areas[areas < 0.9 * box.area].sum() > most * box.area:
             return True
+    # An axis has its numbers beside the grid lines, where a table has them between the rules.
+    ticks = [
+        piece
+        for piece in grid.layout.pieces
+        if piece.first == 0
+        and grid.layout.rules_between(piece.y - 0.2 * piece.size, piece.y + 0.2 * piece.size)
+    ]
+    if sum(is_number(piece.text) for piece in ticks) > 2:
+        return True
     # Bars and grid lines stand where no column ends, and rule off bands with no text.
     heights = sorted({round(rule.y / 4) for rule in grid.layout.level})
     stray = {round(rule.left / 4) for rule in grid.layout.upright if box.holds(rule)}

@@ -57,6 +57,16 @@ def ruled_regions(page: Surroundings) -> list[Region]:
         kinds: list[_Band] = []
         for band in bands:
             kinds.append(_band_kind(band, page, headed=kinds[-1:] == ["columns"]))
+        # Between two framed tables, what has no frame belongs to neither.
+        framed = [_is_framed(band, page) for band in bands]
+        for index in range(1, len(bands) - 1):
+            if (
+                framed[index - 1]
+                and not framed[index]
+                and bands[index].height > 7
+                and kinds[index] != "columns"
+            ):
+                kinds[index] = "other"
         for other, group in groupby(zip(kinds, bands, strict=True), lambda b: b[0] == "other"):
             if not other and (run := _trimmed(list(group), page)):
                 found.append(Region(*bounds(run).edges, ruled=True))
@@ -117,6 +127,10 @@ def _uprights(band: Box, page: Surroundings) -> list[Rule]:
     ]
 
 
+def _is_framed(band: Box, page: Surroundings) -> bool:
+    return any(rule.drawn and rule.left < band.left + _SAME_END for rule in _uprights(band, page))
+
+
 def _band_kind(band: Box, page: Surroundings, headed: bool) -> _Band:
     lines = page.within(band.top, band.bottom, band)
     uprights = _uprights(band, page)
@@ -172,6 +186,10 @@ def _trimmed(run: list[tuple[_Band, Box]], page: Surroundings) -> list[Box]:
         lines = page.within(band.top, band.bottom, band)
         text = bounds(lines)
         if index < start:
+            # The headers of narrow columns stand close enough to be one line.
+            words = lines[0].words
+            if any(b.left - a.right > 0.5 * a.size for a, b in pairwise(words)):
+                return True
             return text.width < 0.75 * band.width and len(rows_of(lines)) == 1
         return text.width < 0.4 * band.width and ":" not in lines[0].text[:12]
 
@@ -191,7 +209,7 @@ def extend_ruled(region: Region, page: Surroundings, taken: Sequence[Box]) -> Re
         (rows_of(page.within(region.top - 80, region.top, region))[::-1], -1),
     )
     for further, direction in outwards:
-        rows += _grow(body, _until_blocked(further, region, page, taken), page, direction, True)
+        rows += _grow(body, _until_blocked(further, region, page, taken), page, direction, region)
     return Region(*bounds([region, *(line for row in rows for line in row)]).edges, ruled=True)
 
 
@@ -212,11 +230,16 @@ def aligned_regions(page: Surroundings, taken: Sequence[Box]) -> list[Region]:
                 row for row in further if row[0].left < extent.right and row[-1].right > extent.left
             )
             ahead = _until_blocked(in_line, None, page, [*taken, *found])
-            rows += _grow(rows, ahead, page, direction, False)
+            rows += _grow(rows, ahead, page, direction, None)
         lines = [line for row in rows for line in row]
         if len(rows) > 1:
             used.update(lines)
-            found.append(Region(*bounds(lines).edges, ruled=False))
+            region = Region(*bounds(lines).edges, ruled=False)
+            met = page.within(region.top, region.bottom, region)
+            if sum(line in page.prose and line not in used for line in met) < max(
+                2, 0.3 * len(rows)
+            ):
+                found.append(region)
     return found
 
 
@@ -267,21 +290,21 @@ def _grow(
     further: Iterable[list[Line]],
     page: Surroundings,
     direction: int,
-    ruled: bool,
+    ruled: Box | None,
 ) -> list[list[Line]]:
     """Return the rows beyond one end of a table that belong to it."""
     if not body:
         return []
-    columns, edge = _columns(body), bounds(line for row in body for line in row)
+    columns, edge = _columns(body), ruled or bounds(line for row in body for line in row)
     # Past a rule that closes a whole table, only a close and full row can be part of it.
-    closed = ruled and len(body) > 2
+    closed = bool(ruled) and len(body) > 2
     added: list[list[Line]] = []
     waiting: list[list[Line]] = []
     widest_gap = 0.0
     for row in further if len(columns) > 1 else ():
         box, em = bounds(row), row[0].size
         gap = box.top - edge.bottom if direction > 0 else edge.top - box.bottom
-        if gap > max((1.3 if closed else 2.3) * em, 1.3 * widest_gap):
+        if gap > max((1.0 if closed else 2.3) * em, 1.3 * widest_gap):
             break
         covered = [[c for c in columns if c.x_overlap(line) > 0] for line in row]
         straddling = sum(len(cover) > 1 for cover in covered)

@@ -48,6 +48,11 @@ class Grid:
             row[first : last + 1] = [entry] * (last + 1 - first)
         return True
 
+    @property
+    def filled(self) -> float:
+        """The share of positions that have text."""
+        return sum(self.width - row.count(None) for row in self.slots) / len(self.rows) / self.width
+
     def starting_in(self, row: int) -> list[Entry]:
         return [entry for entry in dict.fromkeys(self.slots[row]) if entry and entry.start == row]
 

@@ -161,7 +161,9 @@ def _centred_labels(grid: Grid, column: int, depth: int) -> None:
             return
         plan.append((entry, start, end))
         start = end + 1
-    if start == len(grid.rows) and (len(plan) > 1 or column == 0):
+    # Labels at the top of their rows can look centred, but for the first.
+    at_top = len(plan) > 1 and plan[0][2] == depth and not grid.slots[depth + 1][column]
+    if start == len(grid.rows) and (len(plan) > 1 or column == 0) and not at_top:
         for entry, start, end in plan:
             grid.stretch(entry, start, end, entry.first, entry.last)
 

@@ -1,6 +1,9 @@
 import pytest
 
 from tests.markup.reading import blocks, marked, sketch, texts
+from transforms.markup.outline import build_outline
+from transforms.markup.parse import parse_markup
+from transforms.markup.settings import MarkupSettings
 
 
 def test_a_paragraph_that_is_one_link_is_kept_with_its_address():
@@ -45,6 +48,14 @@ def test_styles_make_and_unmake_bold():
 )
 def test_code_keeps_its_indentation(html):
     assert sketch(html) == ["code:   if x:\n      go()\n\n  end"]
+
+
+def test_a_dropped_noscript_does_not_end_the_line():
+    tree = parse_markup("<div>One <noscript>x</noscript> line</div>", "html", MarkupSettings())
+    keep = [
+        tag != "noscript" and text != "x" for tag, text in zip(tree.tags, tree.texts, strict=True)
+    ]
+    assert [b.text for b in build_outline(tree, keep, MarkupSettings()).blocks] == ["One line"]
 
 
 def test_one_break_ends_a_line_and_two_end_a_paragraph():

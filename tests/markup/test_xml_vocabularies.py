@@ -177,6 +177,11 @@ def test_a_container_with_a_title_like_first_child_is_a_section():
     ]
 
 
+def test_unknown_neighbours_in_a_line_stay_apart():
+    xml = "<p>See <who><first>Ash</first><last>Tree</last></who>, H<low>2</low>O.</p>"
+    assert sketch(xml, "xml") == ["See Ash Tree, H2O."]
+
+
 def test_flat_records_are_a_table():
     xml = """<stock><part id="1"><price unit="EUR">5</price></part>
     <part id="2"><price unit="USD">7</price></part></stock>"""

@@ -31,6 +31,8 @@ class Addresses:
         if not address.isprintable():
             address = _IGNORED.sub("", address)
         address = address.strip()
+        if address.startswith("https://"):
+            return address
         if scheme := _SCHEME.match(address):
             return None if scheme[1].lower() in _SCRIPT_SCHEMES else address
         if not self._base:

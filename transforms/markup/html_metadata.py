@@ -192,7 +192,9 @@ def _is_byline(classes: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_dateline(classes: str) -> bool:
-    return _DATELINE.search(classes) is not None
+    lower = classes.lower()
+    could_be = "dat" in lower or "time" in lower or "publish" in lower or "posted" in lower
+    return could_be and _DATELINE.search(classes) is not None
 
 
 def _linked_data(script: str) -> Iterator[dict[str, Any]]:

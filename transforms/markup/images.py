@@ -13,12 +13,10 @@ _SOURCES = (
     "data-src data-lazy-src data-original data-lazy data-actualsrc data-original-src zoomfile src"
 ).split()
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
-_DECORATION_CLASS = re.compile(
-    r"(?:^|[ _-])(?:icon|avatar|emoji|smiley|smilie|spacer)s?(?:$|[ _-])"
-)
+_DECORATION_CLASS = re.compile(r"(?:icon|avatar|emoji|smiley|smilie|spacer)s?(?:$|[ _-])")
 _DECORATION_FILE = re.compile(
-    r"/(?:spacer|blank|pixel|clear|transparent|trans|1x1|none|loading|lazy|placeholder)\.\w+$"
-    r"|/(?:icons?|avatars?|emojis?|smil(?:ie|ey)s?)/|/icon[_-][^/]*$"
+    r"/(?:(?:spacer|blank|pixel|clear|transparent|trans|1x1|none|loading|lazy|placeholder)\.\w+$"
+    r"|(?:icons?|avatars?|emojis?|smil(?:ie|ey)s?)/|icon[_-][^/]*$)"
 )
 _LARGEST_ICON = 48
 _THICKEST_RULE = 8
@@ -35,7 +33,8 @@ def read_image(attributes: Mapping[str, str | None], addresses: Addresses) -> Fi
     is_lazy = "data-src" in attributes and max(sides, default=0) <= 1
     if sides and not is_lazy and (max(sides) <= _LARGEST_ICON or min(sides) <= _THICKEST_RULE):
         return None
-    if _DECORATION_CLASS.search((attributes.get("class") or "").lower()):
+    classes = (attributes.get("class") or "").lower()
+    if (named := _DECORATION_CLASS.search(classes)) and not classes[: named.start()][-1:].isalpha():
         return None
     alt = collapse(attributes.get("alt") or "")
     for name in (*_SOURCES, *_SOURCE_SETS):

@@ -25,6 +25,10 @@ _CLASS_ROLES: list[tuple[ClassRole, re.Pattern[str]]] = [
     ),
     ("bold", re.compile(r"(?:^| )(?:font-|fw-|font-weight-|text-)?(?:semi|extra)?bold(?: |$)")),
 ]
+# Part of every match above. It rules out most classes at a tenth of the cost.
+_ANY_ROLE = re.compile(
+    "katex|math|mjx|h(?:ead|ash-|[1-6])|editsec|caption|bildunt|title|midashi|rubric|bold"
+)
 
 
 class Style(NamedTuple):
@@ -68,4 +72,6 @@ def read_style(style: str) -> Style:
 def class_role(classes: str) -> ClassRole:
     """Return what a `class` attribute calls its element, by common conventions."""
     classes = classes.lower()
+    if not _ANY_ROLE.search(classes):
+        return ""
     return next((role for role, pattern in _CLASS_ROLES if pattern.search(classes)), "")

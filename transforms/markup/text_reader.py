@@ -250,7 +250,7 @@ class TextReader:
         """Keep the effect that an element which is not kept has on the text around it."""
         tree = self.tree
         tag, end = tree.tags[node], tree.ends[node]
-        if node in self.page.hidden or tag in _RUBY_READINGS:
+        if node in self.page.hidden or tag in _RUBY_READINGS or tag == "noscript":
             return
         if tag in ("br", "script"):
             self._enter_special(node, tag)

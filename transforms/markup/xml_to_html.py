@@ -89,6 +89,7 @@ class _Translator:
         # Footnotes that wait for the end of their paragraph.
         self._notes: list[int] = []
         self._top_level = 0
+        self._after_unknown: set[int] = set()
         self._has_html = "html" in roles or "summary" in roles
 
     def write_text(self, node: int) -> None:
@@ -291,6 +292,11 @@ class _Translator:
 
     def _inline(self, node: int, context: _Context) -> _Steps:
         role = self._roles[node]
+        if not role:
+            # Two unknown elements with nothing between them are two values, not one word.
+            if node in self._after_unknown:
+                self.view.text(" ", node)
+            self._after_unknown.add(self._tree.ends[node])
         address = self._attribute(node, _ADDRESSES) if role == "link" else None
         with self.view.element(_INLINE_TAGS.get(role, "span"), node, {"href": address}):
             if role in ("link", "reference") and not self._has_text(node):

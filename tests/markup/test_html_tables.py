@@ -82,6 +82,7 @@ def test_aria_tables():
     [
         (f"<table><tr><td>Menu<td>{GRID}</table>", ["Menu", "table: "]),
         (GRID.replace("<table", '<table role="presentation"'), ["a", "b", "c", "d"]),
+        (f"<table><tr><td>A<td>B<tr><td>C<td>{'x' * 300}</table>", ["A", "B", "C", "x" * 300]),
         ("<table><tr><td>a<tr><td>b</table>", ["a", "b"]),
         (
             "<table><tr><td>A<td>B<tr><td>C<td><h1>News</h1><p>It rained.</table>",

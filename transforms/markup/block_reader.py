@@ -92,14 +92,15 @@ class BlockReader(TextReader):
         tree = self.tree
         tag, attributes = tree.tags[node], tree.attributes[node]
         if attributes and tag not in _DECLARING:
-            tag = _ARIA_TAGS.get(attributes.get("role") or "", tag)
-            role = class_role(attributes.get("class") or "")
-            if role == "caption" and self._is_plain_text(node):
-                tag = "figcaption"
-            elif role.endswith("formula") or tag == "mjx-container":
-                return self._enter_formula(node)
+            if "role" in attributes:
+                tag = _ARIA_TAGS.get(attributes["role"] or "", tag)
+            if "class" in attributes and (role := class_role(attributes["class"] or "")):
+                if role == "caption" and self._is_plain_text(node):
+                    tag = "figcaption"
+                elif role.endswith("formula"):
+                    return self._enter_formula(node)
         if tag not in _DECLARING:
-            return True
+            return tag != "mjx-container" or self._enter_formula(node)
         end, parent = tree.ends[node], tree.parents[node]
         if tag == "li":
             self._lead = _Lead("item", node, end, self._markers.of(node))

@@ -22,6 +22,7 @@ _SPAN = re.compile(r"\s*\+?0*(\d{1,9})", re.ASCII)
 _MOST_COLUMNS, _MOST_ROWS = 1000, 65534
 _PAGE_PARTS = HEADINGS | PREFORMATTED | {"table", "blockquote", "article"}
 _LONGEST_CELL = 1000
+_FEW_ROWS, _BUSY_CELL = 3, 30
 _INDENT_CLASS = re.compile(r"(?:indent|level)[-_]?(\d)")
 _SPACE_WIDTHS = {"\xa0": 4, "\u2002": 8, "\u2003": 16, "\u3000": 16}
 _ROLES = {"rowgroup": "tbody", "row": "tr", "cell": "td", "gridcell": "td"}
@@ -132,11 +133,15 @@ class TableReader:
         page_parts, tags = self._page_parts, self._tree.tags
         in_page_cells = 0
         has_parts = page_parts[bisect_left(page_parts, start)] < end
-        for row in rows if has_parts or total > _LONGEST_CELL else ():
+        # A forum post is often a table of a row or two around its text and its author's badges.
+        is_small = len(rows) <= _FEW_ROWS and not is_declared
+        for row in rows if has_parts or is_small or total > _LONGEST_CELL else ():
             for cell in row:
                 size = before[ends[cell]] - before[cell]
                 part = page_parts[bisect_left(page_parts, cell)] if has_parts else end
-                if part >= ends[cell]:
+                if is_small and (size > _LONGEST_CELL / 4 or ends[cell] - cell > _BUSY_CELL):
+                    is_page = True
+                elif part >= ends[cell]:
                     is_page = size > _LONGEST_CELL and not is_declared
                 elif is_declared:
                     is_page = size > _LONGEST_CELL / 4 and tags[part] not in PREFORMATTED

@@ -15,18 +15,20 @@ _BREAK_IN_UNSPACED = re.compile(
     rf"(?<=[{_UNSPACED}]){_BLANK}*+\n[ \t\r\n\f]*+(?=[{_UNSPACED}{_WIDE_DIGIT}])"
     rf"|(?<=[{_WIDE_DIGIT}]){_BLANK}*+\n[ \t\r\n\f]*+(?=[{_UNSPACED}])"
 )
+_WIDE = re.compile("[\u3000-\U0003ffff]")
 _SPACES = re.compile(r"[^\S\u3000]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
 
 
 def collapse(text: str) -> str:
     """Strip text and reduce each stretch of white space in it to one space."""
-    if text.isascii():
-        text = " ".join(text.split())
-        return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
     text = text.strip()
     if text.isprintable() and "  " not in text:
         return text
+    if (text.isascii() or not _WIDE.search(text)) and (
+        plain := " ".join(text.split())
+    ).isprintable():
+        return plain
     text = _INVISIBLE.sub("", text)
     if "\n" in text:
         text = _BREAK_IN_UNSPACED.sub("", text)
@@ -54,6 +56,11 @@ class Line:
     def add(self, text: str) -> bool:
         """Add text, with its white space collapsed. Return whether any of it shows."""
         shown = collapse(text)
+        if shown and not (self.length or self._waiting):
+            self.parts.append(shown)
+            self.length = len(shown)
+            self.gap = _gap_of(text[len(text.rstrip()) :]) if text[-1].isspace() else NO_GAP
+            return True
         if not shown:
             if text and self.length:
                 self.widen(_gap_of(text) if text.strip("\xad\u200b\ufeff") else NO_GAP)

@@ -93,6 +93,7 @@ class TextReader:
         """Visit the nodes under `root`, from `node` on."""
         tree, keep, line = self.tree, self.page.keep, self.line
         tags, texts, ends, is_block = tree.tags, tree.texts, tree.ends, tree.is_block
+        attributes = tree.attributes
         stop = next_end = ends[root]
         # For each open element that needs closing: the end before it, and what to do.
         stack: list[tuple[int, int]] = []
@@ -132,9 +133,13 @@ class TextReader:
             if is_block[node]:
                 if line.length or self.figures:
                     self.end_line()
-                action = self.holder if self.enter_block(node) else None
-                if action is not None:
-                    self.holder = node
+                if not self.enter_block(node):
+                    node = ends[node]
+                    continue
+                action, self.holder = self.holder, node
+            elif tag == "span" and not attributes[node]:
+                node += 1
+                continue
             else:
                 action = self._enter_inline(node)
             if action is None:

@@ -33,6 +33,7 @@ EXTRAS["test-all"] = [
     *EXTRAS["yaml"],
     "build",
     "moto[server]",
+    "setuptools>=77",
 ]
 
 setup(

@@ -46,7 +46,7 @@ def split_beam_options(
         known = next((each for each in (name, underscored) if each in beam), None)
         if known is None:
             if not takes_beam or difflib.get_close_matches(dashed, ours, cutoff=0.8):
-                raise _unknown(name, [*ours])
+                raise _unknown(name, [*ours, *beam])
             unlisted.append(name)
         for_beam.append((known or name) + equals + value)
         has_value = not equals and (known is None or beam[known].nargs != 0)

@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from schemas.errors import UsageError
@@ -20,9 +20,15 @@ class Settings(
     """Every setting that decides a document's rows."""
 
 
+_DEFAULTS = Settings()
+
+
 def make_settings(settings: Settings | None = None, /, **options: Any) -> Settings:
     """Return `settings`, or the defaults, changed by options as Python callers give them."""
-    known = {each.name: getattr(settings or Settings, each.name) for each in fields(Settings)}
+    settings = settings or _DEFAULTS
+    if not options:
+        return settings
+    known = dict(vars(settings))
     for name, value in options.items():
         if name not in known:
             close = difflib.get_close_matches(name, known, n=1)

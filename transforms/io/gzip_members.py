@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from isal import isal_zlib
 
@@ -15,7 +15,7 @@ _GZIP = 16 + isal_zlib.MAX_WBITS
 # interrupts stored bytes at least every 64 KB, so they cannot form a longer chain than that.
 _PROOF_BYTES = 128 * 1024
 
-BAD_GZIP = (isal_zlib.error, EOFError)
+BAD_GZIP = (cast(type[Exception], isal_zlib.error), EOFError)
 
 
 class Member(io.RawIOBase):
@@ -49,7 +49,8 @@ def members(file: IO[bytes], start: int) -> Iterator[Member]:
     """Yield the members from an offset on. Read each to its end before taking the next."""
     file.seek(start)
     unread = b""
-    while unread := unread or file.read(_CHUNK_BYTES):
+    # Each member is fed in the same steps wherever reading began, so damage reads the same too.
+    while unread := unread + file.read(_CHUNK_BYTES - len(unread)):
         member = Member(file, file.tell() - len(unread), unread)
         yield member
         unread = member.unread

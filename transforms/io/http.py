@@ -65,7 +65,8 @@ def decode_body(response: Response, limits: Limits) -> tuple[bytes, bool]:
 
 
 def _dechunk(body: bytes) -> tuple[bytes, bool]:
-    chunks, position = [], 0
+    chunks: list[bytes] = []
+    position = 0
     while header := _CHUNK_SIZE.match(body, position):
         position = header.end() + int(header[1], 16)
         if position == header.end():

@@ -91,10 +91,12 @@ def _local(pattern: str, path: str, excluded: tuple[str, ...]) -> Iterator[tuple
         typed = path if "://" in pattern else os.path.expanduser(pattern)
         matches = [os.path.abspath(match) for match in glob.glob(typed, recursive=True)]
     for match in matches:
+        name = os.path.basename(match)
+        relative = name if name in _HOUSEKEEPING and match != path else ""
         if os.path.isdir(match):
-            yield from _walk(match, "", excluded, frozenset())
+            yield from _walk(match, relative, excluded, frozenset())
         elif not _real(match).startswith(excluded) and (file := storage.describe(match)):
-            yield "", file
+            yield relative, file
 
 
 def _walk(
@@ -102,6 +104,11 @@ def _walk(
 ) -> Iterator[tuple[str, InputFile]]:
     real = os.path.join(_real(folder), "")
     if real in above or real.startswith(excluded):
+        return
+    # A link such as `latest` to a folder that is read anyway would double its documents.
+    if os.path.islink(folder) and any(
+        real.startswith(each) and not is_hidden(real[len(each) :]) for each in above
+    ):
         return
     try:
         entries = list(os.scandir(folder))

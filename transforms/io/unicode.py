@@ -14,7 +14,7 @@ def well_formed(value: T) -> T:
         mended = {well_formed(key): well_formed(item) for key, item in value.items()}
     elif isinstance(value, list):
         mended = [well_formed(item) for item in value]
-    elif type(value) is tuple:
+    elif isinstance(value, tuple):
         mended = tuple(well_formed(item) for item in value)
     return cast(T, mended)
 

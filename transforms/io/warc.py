@@ -87,7 +87,8 @@ def _read_members(file: IO[bytes], span: range, piece: Piece, limits: Limits) ->
 def _records(stream: IO[bytes], limits: Limits) -> Iterator[_Record]:
     """Yield a stream's records. Damage comes as a record too; a failing decoder is the last."""
     reader = _Reader(stream)
-    offset, headers = 0, {}
+    offset = 0
+    headers: dict[str, str] = {}
     try:
         line = reader.filled_line()
         while line:

@@ -1,0 +1,71 @@
+import hashlib
+
+import pytest
+
+import transforms
+from schemas.datasets import SCHEMAS
+from schemas.errors import DocumentError, UsageError
+from tests.samples import gzipped, page, pdf, write, zip_of
+from transforms.content.model import ContentModel
+from transforms.single import content_document, content_origin
+from transforms.stages import convert
+
+
+def test_bytes_text_and_paths_give_the_same_content(tmp_path):
+    data = page("a")
+    forms = [data, data.decode(), gzipped(data), write(tmp_path, {"a": data}) / "a"]
+    results = [transforms.extract(form, doc_id="d", content="all") for form in forms]
+    assert {result.markdown for result in results} == {results[0].markdown}
+    assert {result.document["sha256"] for result in results} == {hashlib.sha256(data).hexdigest()}
+    assert results[0].title == "Page a" and results[0].tables[0]["table_id"] == "d#t1"
+
+
+@pytest.mark.parametrize("dataset", ["documents", "passages", "tables", "figures", "nodes"])
+def test_rows_have_exactly_the_columns_of_their_dataset(dataset):
+    found = transforms.extract(page("a"), content="all", datasets=[dataset]).rows(dataset)
+    assert sorted(found[0]) == sorted(SCHEMAS[dataset].names)
+
+
+def test_xpaths_resolve_against_the_parsed_tree():
+    [table] = transforms.extract(page("a"), content="all").tables
+    assert [element.tag for element in transforms.parse(page("a")).xpath(table["xpath"])] == [
+        "table"
+    ]
+    assert transforms.table_to_dataframe(table).shape[0] == 2
+
+
+def test_pdf():
+    result = transforms.extract(pdf("A paper about the yield of oats."))
+    assert "yield of oats" in result.text and result.document["page_count"] == 1
+
+
+def test_a_page_without_content_is_a_document_with_a_warning():
+    result = transforms.extract("<html><body></body></html>")
+    assert [warning["code"] for warning in result.document["warnings"]] == ["no_content"]
+
+
+def test_wrong_calls_say_what_to_do(tmp_path):
+    with pytest.raises(DocumentError, match=r"pass a pathlib\.Path"):
+        transforms.extract("page.html")
+    with pytest.raises(UsageError, match="did you mean 'max_words'"):
+        transforms.extract(page("a"), max_word=50)
+    with pytest.raises(UsageError, match="container"):
+        transforms.extract(write(tmp_path, {"z": zip_of([("a", page("a"))])}) / "z")
+    with pytest.raises(UsageError, match="cannot read"):
+        transforms.extract(page("a"), model=tmp_path / "missing.npz")
+
+
+def test_a_batch_that_the_classifier_rejects_is_scored_one_by_one(monkeypatch):
+    calls = []
+
+    def score(model, features, original=ContentModel.score):
+        calls.append(len(features))
+        if len(calls) in (1, 3):
+            raise FloatingPointError
+        return original(model, features)
+
+    monkeypatch.setattr(ContentModel, "score", score)
+    settings = transforms.Settings()
+    documents = [content_document(page(n), content_origin(page(n)), settings) for n in range(3)]
+    stages = [result.error and result.error["stage"] for result in convert(documents, settings)]
+    assert (calls, stages) == ([3, 1, 1, 1], [None, "classify", None])

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     width = max(map(len, ["page type", *by_type]))
     print(f"{'page type':{width}}  {'pages':>7}  precision  recall     F1")
     for name, group in [*sorted(by_type.items()), ("all", scores)]:
-        precision, recall, f1 = (mean(score[column] for score in group) for column in (2, 3, 4))
+        precision, recall, f1 = map(mean, zip(*(score[2:] for score in group), strict=True))
         print(f"{name:{width}}  {len(group):7,}  {precision:9.3f}  {recall:6.3f}  {f1:.3f}")
     for score in sorted(scores, key=lambda score: score.f1)[: args.worst or 0]:
         print(f"F1 {score.f1:.3f}  {score.name}")

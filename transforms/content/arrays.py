@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.intp]
-Floats = NDArray[np.floating[Any]]
+# Of 32 or 64 bits. NumPy's stubs lose the type in `bincount` and most arithmetic.
+Floats = NDArray[Any]
 Flags = NDArray[np.bool_]
 
 
@@ -32,7 +33,7 @@ def path_fold(combine: np.ufunc, values: NDArray[Any], parents: Ints) -> NDArray
     while True:
         values = combine(values, values.take(parents, axis=0))
         if not parents.any():
-            return values
+            return np.asarray(values)
         parents = parents[parents]
 
 

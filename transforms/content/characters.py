@@ -19,7 +19,7 @@ SPACELESS_RANGES = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040,
 
 def scramble(numbers: NDArray[np.integer], salt: int) -> Hashes:
     """Hash numbers. Trained models depend on these exact values."""
-    mixed = (numbers.astype(np.uint32) + np.uint32(salt)) * np.uint32(0x9E3779B1)
+    mixed: Hashes = (numbers.astype(np.uint32) + np.uint32(salt)) * np.uint32(0x9E3779B1)
     mixed = (mixed ^ (mixed >> np.uint32(15))) * np.uint32(0x85EBCA6B)
     return mixed ^ (mixed >> np.uint32(13))
 

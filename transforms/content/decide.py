@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from transforms.content.arrays import Flags, Floats, Ints, covered, range_sums
+from transforms.content.arrays import Flags, Floats, Ints, covered, group_sums, range_sums
 from transforms.content.boundaries import find_boundaries
 from transforms.content.features import NodeFeatures
 from transforms.content.layout import TAG_NUMBERS, Layout
@@ -14,28 +14,31 @@ from transforms.content.network import probabilities
 Rule = Literal["tuned", "patent", "none"]
 # However little a page offers, a run less likely than this is not content.
 _LOWEST_CUT = 0.12
-# A caption this far below the cut is dropped even from a figure inside the content.
-_FIGURE_LEEWAY = 5.0
+# Twins settle doubtful runs; they do not overturn a clear one, such as "Advertisement".
+_MOST_PULL = 3.0
 
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
-    """The settings of the search. Leeway and strength are in log-odds from the cut."""
+    """The settings of the search. The patent's rule reads only the first two."""
 
     body: float = 0.7
     other: float = 0.7
+    # How much of a unit's log-odds comes from the other units that its template made.
+    pooling: float = 0.5
+    # Raises the page's cut, in log-odds.
+    strictness: float = 0.2
     # Under a boundary, a run is left out if it is further than this below the cut.
-    leeway: float = 0.5
+    leeway: float = 0.25
     # An island is dropped if it has less than this share of the largest one's content
-    island_share: float = 0.1
+    island_share: float = 0.03
     # and its mean is less than this above the cut.
     island_strength: float = 0.5
 
 
 class Decision(NamedTuple):
-    """For each unit: its log-odds above the page's cut, and what became of it."""
+    """What became of each unit."""
 
-    margins: Floats
     # After the search's corrections.
     verdicts: Flags
     boundaries: Ints
@@ -43,50 +46,56 @@ class Decision(NamedTuple):
     kept: Flags
 
 
-def margins_of(layout: Layout, odds: Floats) -> Floats:
-    """Measure the odds from the cut that gives the page its highest expected F1.
-
-    That cut is half the F1 itself, so it is an even chance on a clear page and lower on a
-    doubtful one, where losing the content would cost more than keeping some boilerplate.
-    """
-    chances, sizes = probabilities(odds[layout.leaves]), layout.sizes[layout.leaves]
-    order = np.argsort(-chances, kind="stable")
-    hits = np.cumsum((chances * sizes)[order])
-    cut = max((hits / (np.cumsum(sizes[order]) + hits[-1])).max(), _LOWEST_CUT)
-    margins: Floats = odds - np.log(cut / (1 - cut))
-    return margins
-
-
-def decide(features: NodeFeatures, margins: Floats, rule: Rule, limits: Thresholds) -> Decision:
-    """Run the boundary search."""
-    layout, judged = features.layout, margins >= 0
+def decide(
+    features: NodeFeatures, odds: Floats, rule: Rule, limits: Thresholds, favor: float = 0.0
+) -> Decision:
+    """Run the boundary search on each unit's log-odds. `favor` is added to them all."""
+    layout = features.layout
     is_run = features.column("is_run") > 0
+    margins = favor + (_margins(features, odds, limits) if rule == "tuned" else odds)
+    judged = margins >= 0
     if rule == "none":
-        return Decision(margins, judged, np.flatnonzero(judged & is_run), judged & is_run)
+        return Decision(judged, np.flatnonzero(judged & is_run), judged & is_run)
     votes = layout.sizes.tolist() if rule == "tuned" else None
     search = find_boundaries(
         layout.parents.tolist(), judged.tolist(), limits.body, limits.other, votes
     )
     verdicts, boundaries = np.array(search.verdicts), np.array(search.boundaries, np.intp)
     if rule == "patent" or not len(boundaries):
-        return Decision(margins, verdicts, boundaries, covered(boundaries, layout.ends))
+        return Decision(verdicts, boundaries, covered(boundaries, layout.ends))
 
     content = layout.sizes * (is_run & judged)
     amounts = np.stack([content, content * margins], 1)
     size, strength = range_sums(amounts, boundaries, layout.ends[boundaries]).T
     is_large = size >= limits.island_share * size.max()
     boundaries = boundaries[is_large | (strength >= limits.island_strength * size)]
-    inside = covered(boundaries, layout.ends)
-    kept = inside & (~is_run | (margins >= -limits.leeway))
-    wholes = _wholes(features, margins, inside, kept & is_run)
-    if len(wholes):
+    kept = covered(boundaries, layout.ends) & (~is_run | (margins >= -limits.leeway))
+    if len(wholes := _wholes(features, kept & is_run)):
         kept |= covered(wholes, layout.ends) & (features.column("hidden") < 1)
         boundaries = _outermost(np.union1d(boundaries, wholes), layout)
-    return Decision(margins, verdicts, boundaries, kept)
+    return Decision(verdicts, boundaries, kept)
 
 
-def _wholes(features: NodeFeatures, margins: Floats, inside: Flags, kept_runs: Flags) -> Ints:
-    """Return the units that are of no use in part: listings, tables of data, and figures."""
+def _margins(features: NodeFeatures, odds: Floats, limits: Thresholds) -> Floats:
+    """Measure the pooled odds from the cut that gives the page its highest expected F1.
+
+    That cut is half the F1 itself, so it is an even chance on a clear page and lower on a
+    doubtful one, where losing the content would cost more than keeping some boilerplate.
+    """
+    layout, twins = features.layout, features.twins
+    weights = np.sqrt(layout.sizes)
+    pull = group_sums(twins, odds * weights) / group_sums(twins, weights) - odds
+    odds = odds + limits.pooling * pull.clip(-_MOST_PULL, _MOST_PULL)
+    chances, sizes = probabilities(odds[layout.leaves]), layout.sizes[layout.leaves]
+    order = np.argsort(-chances, kind="stable")
+    hits = np.cumsum((chances * sizes)[order])
+    cut = max((hits / (np.cumsum(sizes[order]) + hits[-1])).max(), _LOWEST_CUT)
+    margins: Floats = odds - np.log(cut / (1 - cut)) - limits.strictness
+    return margins
+
+
+def _wholes(features: NodeFeatures, kept_runs: Flags) -> Ints:
+    """Return the listings and tables of data that are mostly kept: a part is of no use."""
     nodes, layout = features.nodes, features.layout
 
     def units_of(tag: str) -> tuple[Ints, Ints]:
@@ -95,8 +104,6 @@ def _wholes(features: NodeFeatures, margins: Floats, inside: Flags, kept_runs: F
         has_text = (layout.cores[units] >= elements) & (layout.cores[units] < nodes.ends[elements])
         return elements[has_text], units[has_text]
 
-    figures = units_of("figure")[1]
-    figures = figures[inside[figures] & (margins[figures] > -_FIGURE_LEEWAY)]
     tables, grids = units_of("table")
     if len(tables):
         is_cell = (nodes.tags == TAG_NUMBERS["td"]) | (nodes.tags == TAG_NUMBERS["th"])
@@ -108,9 +115,9 @@ def _wholes(features: NodeFeatures, margins: Floats, inside: Flags, kept_runs: F
     if len(units):
         kept_size = range_sums(layout.sizes * kept_runs, units, layout.ends[units])
         units = units[kept_size >= 0.5 * layout.sizes[units]]
-    return np.concatenate([figures, units])
+    return units
 
 
 def _outermost(units: Ints, layout: Layout) -> Ints:
     reach = np.maximum.accumulate(layout.ends[units])
-    return units[np.append(True, units[1:] >= reach[:-1])]
+    return units.compress(np.append(True, units[1:] >= reach[:-1]))

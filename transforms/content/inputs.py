@@ -11,8 +11,8 @@ from transforms.content.features import COLUMNS, NodeFeatures
 _OF_ANCESTORS = [
     COLUMNS[name]
     for name in """in_link in_paragraph in_item in_cell in_article in_control in_time prose digits
-    currency ends_sentence ends_ellipsis repeated title_words description_words topic_words links images
-    controls headings size page_share prose_share run_size children twins twin_share
+    currency ends_sentence ends_ellipsis repeated title_words description_words topic_words
+    links images controls headings size page_share prose_share run_size children twins twin_share
     twin_siblings holds_headline teaser_link linked_heading""".split()
 ]
 _OF_NEIGHBOURS = [

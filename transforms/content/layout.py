@@ -73,7 +73,8 @@ class Nodes:
     @property
     def text_sizes(self) -> Floats:
         """The amount of text in each text node."""
-        return self.kind_counts @ SIZES
+        sizes: Floats = self.kind_counts @ SIZES
+        return sizes
 
 
 @dataclass(slots=True)

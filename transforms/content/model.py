@@ -22,7 +22,6 @@ from transforms.resources import load_resource
 
 # The version also fixes the features and their hashing, without which the weights mean nothing.
 FORMAT_VERSION = 1
-_KIND = "docbeam content model"
 # Bounds the memory that the rows of a very long page take.
 _UNITS_AT_ONCE = 4096
 
@@ -55,14 +54,16 @@ class ContentModel:
     def to_bytes(self) -> bytes:
         """Return the model's file."""
         header = {
-            "kind": _KIND,
+            "kind": "docbeam content model",
             "version": FORMAT_VERSION,
             "formats": self.formats,
             "thresholds": asdict(self.thresholds),
             "layers": len(self.network.layers),
             "credit": self.credit,
         }
-        arrays = {f"lexicon_{name}": np.float16(row) for name, row in asdict(self.lexicon).items()}
+        arrays = {
+            f"lexicon_{name}": row.astype("<f2") for name, row in asdict(self.lexicon).items()
+        }
         arrays |= {f"correction_{name}": row for name, row in asdict(self.corrections).items()}
         for number, (weights, biases) in enumerate(self.network.layers):
             arrays |= {f"weights_{number}": weights, f"biases_{number}": biases}

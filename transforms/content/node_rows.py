@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from schemas.nodes import TEXT, NodeTree
-from transforms.content.arrays import range_sums
+from transforms.content.arrays import Floats, range_sums
 from transforms.content.decide import Decision
 from transforms.content.features import FEATURE_NAMES, NodeFeatures
 from transforms.content.run_texts import run_names, run_texts
@@ -15,11 +15,15 @@ _NO_UNIT = {"features": None, "score": None, "verdict_before": None, "verdict_af
 
 
 def node_rows(
-    tree: NodeTree, features: NodeFeatures, keep: list[bool], decision: Decision | None
+    tree: NodeTree,
+    features: NodeFeatures,
+    keep: list[bool],
+    odds: Floats | None = None,
+    decision: Decision | None = None,
 ) -> list[dict[str, Any]]:
     """Return the rows in document order. An element has the figures of the unit that it is in."""
     nodes, layout = features.nodes, features.layout
-    units = [_unit_columns(features, decision, unit) for unit in range(len(layout))]
+    units = [_unit_columns(features, odds, decision, unit) for unit in range(len(layout))]
     boundaries = set(decision.boundaries.tolist() if decision else ())
     sizes = np.bincount(nodes.text_nodes, nodes.text_sizes, len(tree.tags))
     has_text = (range_sums(sizes, np.arange(len(sizes)), nodes.ends) > 0).tolist()
@@ -52,16 +56,17 @@ def node_rows(
     return rows
 
 
-def _unit_columns(features: NodeFeatures, decision: Decision | None, unit: int) -> dict[str, Any]:
+def _unit_columns(
+    features: NodeFeatures, odds: Floats | None, decision: Decision | None, unit: int
+) -> dict[str, Any]:
     values = zip(FEATURE_NAMES, features.table[unit].tolist(), strict=True)
     # Most features of a unit are 0; those are left out.
     columns = {**_NO_UNIT, "features": [(name, value) for name, value in values if value]}
-    if decision is None:
+    if odds is None or decision is None:
         return columns
-    margin = float(decision.margins[unit])
     return {
         **columns,
-        "score": float(np.tanh(margin / 2)),
-        "verdict_before": margin >= 0,
+        "score": float(np.tanh(odds[unit] / 2)),
+        "verdict_before": bool(odds[unit] >= 0),
         "verdict_after": bool(decision.verdicts[unit]),
     }

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from schemas.nodes import TEXT, NodeTree
-from transforms.content.arrays import Flags, Floats, range_sums
-from transforms.content.decide import Decision, Thresholds, decide, margins_of
+from transforms.content.arrays import Flags, Floats, covered, range_sums
+from transforms.content.decide import Decision, Thresholds, decide
 from transforms.content.features import NodeFeatures, featurize
+from transforms.content.layout import TAG_NUMBERS
 from transforms.content.model import ContentModel
 from transforms.content.network import probabilities
 from transforms.content.node_rows import node_rows
@@ -35,8 +36,7 @@ def select_content(
         limits = replace(limits, body=settings.body_threshold)
     if settings.other_threshold is not None:
         limits = replace(limits, other=settings.other_threshold)
-    margins = margins_of(layout, scores) + _FAVOR[settings.favor]
-    decision = decide(features, margins, settings.boundary_rule, limits)
+    decision = decide(features, scores, settings.boundary_rule, limits, _FAVOR[settings.favor])
 
     keep: list[bool] = _node_flags(tree, features, decision).tolist()
     xpaths = XPaths(tree)
@@ -49,7 +49,7 @@ def select_content(
         list(dict.fromkeys(xpaths[node] for node in tops.tolist())),
         kept_share=round(float(sizes[kept].sum() / sizes.sum()), 4),
         confidence=round(float(2 * likely[kept].sum() / (sizes[kept].sum() + likely.sum() + 1)), 4),
-        node_rows=node_rows(tree, features, keep, decision) if with_rows else [],
+        node_rows=node_rows(tree, features, keep, scores, decision) if with_rows else [],
     )
 
 
@@ -62,6 +62,11 @@ def _node_flags(tree: NodeTree, features: NodeFeatures, decision: Decision) -> F
     between = runs_kept[following] & runs_kept[following - 1]
     in_run = features.column("is_run")[units] > 0
     own = decision.kept[units] | (between & ~in_run)
+    if len(figures := np.flatnonzero(nodes.tags == TAG_NUMBERS["figure"])):
+        # A figure inside the content stays, whatever became of its caption.
+        figures = figures[covered(decision.boundaries, layout.ends)[units[figures]]]
+        figures = figures[features.column("teaser_link")[units[figures]] < 0.7]
+        own |= covered(figures, nodes.ends) & (nodes.tags == TAG_NUMBERS["img"])
     own &= ~nodes.hidden_inline & (in_run | ~nodes.hidden) & (nodes.ends == numbers + 1)
     own[: tree.body] = False
     return range_sums(own, numbers, nodes.ends) > 0
@@ -86,7 +91,7 @@ def select_all(tree: NodeTree, with_rows: bool = False) -> Selection:
                 end, dropped = tree.ends[node], dropped + size
                 keep[node:end] = [False] * (end - node)
         kept_share = round(1 - dropped / total, 4) if total else 1.0
-    rows = node_rows(tree, featurize(tree), keep, None) if with_rows else []
+    rows = node_rows(tree, featurize(tree), keep) if with_rows else []
     return Selection(keep, [XPaths(tree)[tree.body]], kept_share, node_rows=rows)
 
 

@@ -7,7 +7,7 @@ from scipy import optimize, sparse
 
 from transforms.content.arrays import Floats
 from transforms.content.corrections import Corrections, marks_of
-from transforms.content.decide import decide, margins_of
+from transforms.content.decide import decide
 from transforms.content.model import ContentModel
 from transforms.training.examples import Example
 from transforms.training.lexicon import ancestry
@@ -32,7 +32,7 @@ def adapt_model(base: ContentModel, examples: list[Example]) -> ContentModel:
         by_unit = sparse.csr_array((np.ones(own.size), places), (len(layout), len(marks)))
         blocks.append(sparse.diags_array(sides) @ ancestry(layout, runs) @ by_unit)
         [odds] = base.score([example.features])
-        kept = decide(example.features, margins_of(layout, odds), "tuned", base.thresholds).kept
+        kept = decide(example.features, odds, "tuned", base.thresholds).kept
         is_wrong = kept[runs] != (sides > 0)
         margins = odds[runs] * sides
         wanted = np.where(is_wrong, _CORRECTED_MARGIN, np.minimum(margins + 1, _KEPT_MARGIN))

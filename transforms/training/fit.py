@@ -9,7 +9,7 @@ from sklearn.model_selection import GroupKFold
 
 from schemas.errors import UsageError
 from transforms.content.arrays import Flags, Floats, Ints
-from transforms.content.decide import Rule, Thresholds, margins_of
+from transforms.content.decide import Rule, Thresholds
 from transforms.content.inputs import Inputs, Lexicon
 from transforms.content.model import ContentModel, score_rows
 from transforms.content.network import mean_network
@@ -73,7 +73,7 @@ def fit_model(
             if not example.is_bare:
                 inputs, layout = Inputs(example.features, lexicons[fold]), example.features.layout
                 odds = score_rows(networks[-1], inputs, len(layout))
-                held_out.append(HeldOut(example, margins_of(layout, odds)))
+                held_out.append(HeldOut(example, odds))
         step()
 
     thresholds = tune(held_out)

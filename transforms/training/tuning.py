@@ -12,29 +12,31 @@ from transforms.content.decide import Rule, Thresholds, decide
 from transforms.training.examples import Example
 
 _CANDIDATES = {
-    "leeway": (0.0, 0.25, 0.5, 1.0, 2.0),
-    "island_share": (0.0, 0.03, 0.1, 0.3),
+    "strictness": (0.0, 0.2, 0.4),
+    "pooling": (0.0, 0.25, 0.5),
+    "leeway": (0.1, 0.25, 0.5, 1.0),
+    "island_share": (0.0, 0.03, 0.1),
     "island_strength": (0.25, 0.5, 1.0),
-    "body": (0.3, 0.5, 0.7, 0.9),
+    "body": (0.5, 0.7, 0.9),
     "other": (0.5, 0.7, 0.9),
 }
 # A smaller gain is noise.
-_LEAST_GAIN = 1e-4
+_LEAST_GAIN = 5e-4
 
 
 class HeldOut(NamedTuple):
-    """A page with its margins from a classifier that never saw its site."""
+    """A page with its odds from a classifier that never saw its site."""
 
     example: Example
-    margins: Floats
+    odds: Floats
 
 
 def mean_f1(pages: list[HeldOut], rule: Rule, thresholds: Thresholds) -> float:
     """Return the mean over the inputs of the mean F1 of their pages, by amount of labelled text."""
     scores = defaultdict(list)
-    for example, margins in pages:
+    for example, odds in pages:
         layout = example.features.layout
-        kept = decide(example.features, margins, rule, thresholds).kept[layout.leaves]
+        kept = decide(example.features, odds, rule, thresholds).kept[layout.leaves]
         sizes = layout.sizes[layout.leaves] * ~np.isnan(example.shares)
         content = sizes * np.nan_to_num(example.shares)
         total = content.sum() + sizes @ kept

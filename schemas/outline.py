@@ -32,6 +32,8 @@ class Figure:
     image: bytes | None = None
     src: str | None = None
     alt: str = ""
+    # False where the caption was judged no part of the running text, as a photo credit is.
+    caption_in_text: bool = True
 
 
 @dataclass(slots=True)

@@ -16,7 +16,7 @@ def plain_text(blocks: list[Block], layouts: Mapping[int, Layout]) -> str:
         if index in layouts:
             rows = [_row(row) for row in layouts[index].rows if row]
             text = "\n".join([text, *rows] if text else rows)
-        if text:
+        if text and (block.figure is None or block.figure.caption_in_text):
             is_item = block.kind == "item"
             parts += ("\n" if in_list and is_item else "\n\n", text)
             in_list = is_item

@@ -7,11 +7,13 @@ from schemas.outline import Block
 from transforms.linearize.references import parse_label, reads_as_prose
 from transforms.markup.block_reader import Source
 from transforms.markup.settings import MarkupSettings
+from transforms.markup.text_reader import Page, TextReader
 
 _CAPTIONED = ("table", "figure")
 _LONGEST_LABELLED_CAPTION = 1000
 # A picture's credit or a button may stand between it and its caption.
 _FARTHEST_PICTURE = 3
+_DEEPEST_PICTURE = 6
 _HAS_NUMBER = re.compile(r".{0,30}?(?:\d|\b[IVXA-H]+\b|[一二三四五六七八九十Ⅰ-Ⅻ])")
 
 
@@ -37,6 +39,30 @@ def attach_captions(
     if used:
         blocks[:] = [block for index, block in enumerate(blocks) if index not in used]
         sources[:] = [source for index, source in enumerate(sources) if index not in used]
+
+
+def restore_captions(blocks: list[Block], sources: list[Source], page: Page) -> None:
+    """Give a kept picture its `figcaption` even though that was not kept as text."""
+    tree = page.tree
+    reader, used = None, set()
+    for block, source in zip(blocks, sources, strict=True):
+        if block.figure is None or block.text:
+            continue
+        wrapper = source.holder
+        for _ in range(_DEEPEST_PICTURE):
+            if wrapper > 0 and tree.tags[wrapper] != "figure":
+                wrapper = tree.parents[wrapper]
+        if tree.tags[wrapper] != "figure" or wrapper in used:
+            continue
+        used.add(wrapper)
+        for node in range(wrapper, tree.ends[wrapper]):
+            if tree.tags[node] == "figcaption" and not page.keep[node]:
+                if reader is None:
+                    visible = [node not in page.hidden for node in range(len(tree.tags))]
+                    reader = TextReader(Page(tree, visible, None))
+                block.text = reader.read(node)[0].replace("\n", " ")
+                block.figure.caption_in_text = False
+                break
 
 
 def _attach(blocks: list[Block], owner: int, caption: int, used: set[int]) -> None:

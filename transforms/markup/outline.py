@@ -6,7 +6,7 @@ from schemas.nodes import NodeTree
 from schemas.outline import Outline
 from schemas.place import Place
 from transforms.markup.block_reader import BlockReader
-from transforms.markup.captions import attach_captions
+from transforms.markup.captions import attach_captions, restore_captions
 from transforms.markup.headings import infer_headings
 from transforms.markup.html_metadata import html_metadata
 from transforms.markup.mappings import vocabulary_of
@@ -40,5 +40,6 @@ def build_outline(
     reader = BlockReader(page, locate, settings)
     reader.read_page()
     attach_captions(reader.blocks, reader.sources, page.tree, settings)
+    restore_captions(reader.blocks, reader.sources, page)
     infer_headings(reader.blocks, reader.sources, page.tree, by_number=tree.format == "html")
     return Outline(reader.blocks, metadata)

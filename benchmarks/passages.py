@@ -15,10 +15,10 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pyarrow.parquet as pq
+from passages_peers import timed
 
 import transforms
 
@@ -31,9 +31,9 @@ def convert(pages, options):
         return transforms.extract(page["html"], doc_id=page["id"], settings=settings).passages
 
     passages({"id": "warm-up", "html": "<p>Imports are not timed.</p>"})
-    start = time.process_time()
-    rows = [{"doc_id": p["doc_id"], "text": p["text"]} for page in pages for p in passages(page)]
-    return rows, time.process_time() - start
+    return timed(
+        lambda: [{"doc_id": p["doc_id"], "text": p["text"]} for d in pages for p in passages(d)]
+    )
 
 
 def run_peer(python, peer, documents, scorer):

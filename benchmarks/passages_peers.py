@@ -41,14 +41,23 @@ def langchain():
     return chunks
 
 
+def timed(work):
+    """Return the result and CPU seconds of `work`: the best of five runs, or fewer if slow."""
+    times = []
+    while len(times) < 5 and sum(times) < 5:
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return result, min(times)
+
+
 def main(peer, documents, output):
     chunks = {"docling": docling, "langchain": langchain}[peer]()
     rows = pq.read_table(documents).to_pylist()
     pages = {r["id"]: r["html"].encode() if isinstance(r["html"], str) else r["html"] for r in rows}
     chunks(min(pages.values(), key=len))
-    start = time.process_time()
-    found = {doc_id: chunks(html) for doc_id, html in pages.items()}
-    print(time.process_time() - start)
+    found, seconds = timed(lambda: {doc_id: chunks(html) for doc_id, html in pages.items()})
+    print(seconds)
     with open(output, "w", encoding="utf-8") as lines:
         for doc_id, texts in found.items():
             lines.writelines(json.dumps({"doc_id": doc_id, "text": text}) + "\n" for text in texts)

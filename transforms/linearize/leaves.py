@@ -167,12 +167,12 @@ class _Walk:
         opening = limit.opening_aim if aim < room else 0
         parts = gather(sentences, room - frame, max(aim - frame, 1), opening)
         trimmed = [(first, first + len(text[first:last].rstrip())) for first, last, _ in parts]
-        for part, cut in zip(parts, slice_pieces(pieces, trimmed), strict=True):
+        for (_, _, size), cut in zip(parts, slice_pieces(pieces, trimmed), strict=True):
             if any(cut):
                 whole = start + cut + end
                 # Where a stop needs no space after it, the sizes of sentences may add up to more.
-                exact = not frame and text.isascii()
-                size = part.size if exact else limit.count("".join(whole))
+                if frame or not text.isascii():
+                    size = limit.count("".join(whole))
                 self.leaves.append(leaf.part(whole, size))
 
     def _add_table(self, index: int) -> None:

@@ -9,6 +9,8 @@ from transforms.linearize.tokenizer import token_counter
 from transforms.linearize.words import clause_ends, count_words, line_ends, sentence_ends, word_ends
 
 Count = Callable[[str], int]
+# The start, end and size of a stretch of text.
+Range = tuple[int, int, int]
 
 
 # What the default packing aims at, in words. Retrieval measured best with about one table row, or
@@ -25,14 +27,6 @@ class SizeLimit(NamedTuple):
     rows_aim: int = maxsize
     # The first part of a long paragraph, without its path.
     opening_aim: int = 0
-
-
-class Range(NamedTuple):
-    """A stretch of a text, and its size."""
-
-    start: int
-    end: int
-    size: int
 
 
 def size_limit(settings: PassageSettings) -> SizeLimit:
@@ -60,12 +54,12 @@ def _fitting(
     for end in cutters[0](text):
         part, at = text[start:end], offset + start
         if (size := count(part)) <= room:
-            ranges.append(Range(at, offset + end, size))
+            ranges.append((at, offset + end, size))
         elif len(cutters) > 1:
             ranges += gather(_fitting(part, at, room, count, cutters[1:]), room, room, 0)
         else:
             words = _equal_parts(part, [0, *word_ends(part)], room, count)
-            ranges += [Range(at + first, at + last, size) for first, last, size in words]
+            ranges += [(at + first, at + last, size) for first, last, size in words]
         start = end
     return ranges
 
@@ -81,10 +75,10 @@ def gather(ranges: list[Range], room: int, aim: int, opening: int) -> list[Range
         if size + more <= room and size + (more if opening else more / 2) <= goal:
             end, size = next_end, size + more
             continue
-        parts.append(Range(start, end, size))
+        parts.append((start, end, size))
         left, opening = left - size, 0
         start, end, size, goal = next_start, next_end, more, _even_size(left, room, aim)
-    return [*parts, Range(start, end, size)]
+    return [*parts, (start, end, size)]
 
 
 def first_words(text: str, room: int, count: Count) -> str:
@@ -106,7 +100,7 @@ def _equal_parts(text: str, edges: list[int], room: int, count: Count) -> Iterat
     start, end = edges[0], edges[-1]
     size = count(text[start:end])
     if size <= room or end - start == 1:
-        yield Range(start, end, size)
+        yield (start, end, size)
         return
     if len(edges) == 2:
         edges = [start, (start + end) // 2, end]

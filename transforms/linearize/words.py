@@ -13,13 +13,24 @@ _SPACED_WORD = f"[^\\s{_HAN_AND_KANA}{_WIDE_PUNCTUATION}{_UNSPACED}]+|[{_UNSPACE
 _OTHER_WORD = re.compile(_SPACED_WORD)
 _WORD = re.compile(f"(?:[{_HAN_AND_KANA}]|{_SPACED_WORD})[\\s{_WIDE_PUNCTUATION}]*")
 
-_STOP = re.compile(
-    r"""[.!?…。！？．।؟\n](?:(?<=[.!?…])["'”’»)\]]*\s+|(?<=[。！？।؟])[。！？」』）”]*\s*"""
-    r"|(?<=[^\d０-９]．)\s*|(?<=\n)\s*)"
+# By length, as one lookbehind has one width.
+_ABBREVIATIONS = [
+    "mr|ms|dr|st|jr|sr|vs|cf|al|eq|ca|nr",
+    "mrs|fig|tab|tbl|eqs|ref|abb|bzw|vgl|sra",
+    "prof|figs|tabs|refs",
+    "suppl",
+    "approx",
+]
+_CLOSERS = r"""["'”’»)\]]*\s++"""
+_FULL_STOP = (
+    rf"(?<=\.)(?={_CLOSERS}(?![a-zß-öø-ÿα-ωа-я]))"
+    + "".join(rf"(?<!\b(?i:{words})\.)" for words in _ABBREVIATIONS)
+    + r"(?<![\s(][A-Z]\.)(?<!^[A-Z]\.)(?<!\.[A-Za-z]\.)"  # J. Lee, e.g., U.S.
+    + r"(?!(?:(?<=\b[A-Z][a-z]\.)|(?<=\b[A-Z][a-z]{2}\.))\s+\d)"  # No. 2, Vol. 3
 )
-_ABBREVIATIONS = frozenset(
-    "mr mrs ms dr prof st jr sr vs cf al fig figs tab tabs tbl eq eqs ref refs approx ca suppl "
-    "abb bzw vgl nr sra".split()
+_STOP = re.compile(
+    rf"[.!?…。！？．।؟\n](?:(?:{_FULL_STOP}|(?<=[!?…])){_CLOSERS}"
+    r"|(?<=[。！？।؟])[。！？」』）”]*\s*|(?<=[^\d０-９]．)\s*|(?<=\n)\s*)"
 )
 
 
@@ -53,25 +64,8 @@ def clause_ends(text: str) -> list[int]:
 
 def sentence_ends(text: str) -> list[int]:
     """Return the offset past each sentence and the space after it, up to the text's length."""
-    ends = [
-        match.end()
-        for match in _STOP.finditer(text)
-        if text[match.start()] != "." or "\n" in match[0] or _ends_sentence(text, *match.span())
-    ]
-    return _closed(ends, text)
+    return _closed([match.end() for match in _STOP.finditer(text)], text)
 
 
 def _closed(ends: list[int], text: str) -> list[int]:
     return ends if ends and ends[-1] == len(text) else [*ends, len(text)]
-
-
-def _ends_sentence(text: str, stop: int, after: int) -> bool:
-    following = text[after : after + 1]
-    if following.islower():
-        return False
-    word = text[max(stop - 12, 0) : stop].rpartition(" ")[2].lstrip("([")
-    if word.lower() in _ABBREVIATIONS or (len(word) == 1 and word.isupper()):
-        return False
-    if word[-2:-1] == "." and word[-1].isalpha():  # e.g., U.S.
-        return False
-    return not (following.isdigit() and len(word) <= 5 and word.istitle())  # Vol. 2

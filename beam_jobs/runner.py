@@ -130,6 +130,8 @@ def _wait(result: Any, tick: Callable[[], None]) -> None:
 def _create_runner(name: str) -> Any:
     from apache_beam.runners import create_runner
 
+    if name.lower() in ("dask", "daskrunner"):  # Beam knows it only by its full name
+        name = "apache_beam.runners.dask.dask_runner.DaskRunner"
     try:
         return create_runner(name)
     except (ValueError, ImportError) as error:

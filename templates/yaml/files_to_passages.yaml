@@ -1,4 +1,4 @@
-# Files of any kind to JSON Lines of passages, with the failures beside them.
+# Files of any kind to Parquet of passages, with the failures beside them.
 # Variables: input (a file, folder or glob) and output (a folder).
 pipeline:
   transforms:
@@ -20,9 +20,9 @@ pipeline:
         - type: MapToFields
           config:
             fields: {passage_id: passage_id, source: source, kind: kind, text: text}
-        - type: WriteToJson
+        - type: WriteToParquet
           config:
-            path: {{ (output ~ "/passages.jsonl") | tojson }}
+            path: {{ (output ~ "/passages") | tojson }}
 
     - type: chain
       name: Errors
@@ -33,9 +33,9 @@ pipeline:
         - type: MapToFields
           config:
             fields: {source: source, record: record, reason: reason, message: message}
-        - type: WriteToJson
+        - type: WriteToParquet
           config:
-            path: {{ (output ~ "/errors.jsonl") | tojson }}
+            path: {{ (output ~ "/errors") | tojson }}
 
 providers:
   - include: providers.yaml

@@ -57,17 +57,16 @@ def run_yaml(name, source, output):
     subprocess.run(command, check=True)
 
 
+def written(folder, name):
+    return pq.read_table(list(folder.glob(f"out/{name}*"))).to_pylist()
+
+
 @pytest.mark.heavy
 def test_yaml_from_files(tmp_path):
     write(tmp_path / "in", {"a.html": page("a"), "bad.bin": b"\0\1"})
     run_yaml("files_to_passages.yaml", tmp_path / "in", tmp_path / "out")
-
-    def written(name):
-        paths = (tmp_path / "out").glob(f"{name}.jsonl*")
-        return [json.loads(line) for path in paths for line in path.read_text().splitlines()]
-
-    assert any("only paragraph of page a" in row["text"] for row in written("passages"))
-    assert [row["reason"] for row in written("errors")] == ["unsupported_type"]
+    assert any("only paragraph of page a" in row["text"] for row in written(tmp_path, "passages"))
+    assert [row["reason"] for row in written(tmp_path, "errors")] == ["unsupported_type"]
 
 
 @pytest.mark.heavy
@@ -75,9 +74,6 @@ def test_yaml_from_rows(tmp_path):
     table = parquet_of([{"id": "a", "html": page("a")}, {"id": "b", "html": b""}])
     source = write(tmp_path, {"in.parquet": table}) / "in.parquet"
     run_yaml("table_to_markdown.yaml", source, tmp_path / "out")
-    [document], [error] = (
-        pq.read_table(list((tmp_path / "out").glob(f"{name}*"))).to_pylist()
-        for name in ("documents", "errors")
-    )
+    [document], [error] = written(tmp_path, "documents"), written(tmp_path, "errors")
     assert document["markdown"].startswith("# Page a")
     assert (error["doc_id"], error["reason"]) == ("b", "empty")

@@ -45,13 +45,19 @@ def file_system(uri: str) -> Any:
     """Return the Beam file system of a URI."""
     from apache_beam.io.filesystems import FileSystems
     from apache_beam.options.pipeline_options import PipelineOptions
+    from apache_beam.options.value_provider import RuntimeValueProvider
 
-    if FileSystems._pipeline_options is None:
+    if not (FileSystems._pipeline_options or RuntimeValueProvider.runtime_options):
         # Outside a pipeline, and on Dask workers, nothing has set them, and S3 requires them.
         FileSystems.set_options(PipelineOptions([]))
     try:
-        return FileSystems.get_filesystem(uri)
-    except ValueError as error:
+        found = FileSystems.get_filesystem(uri)
+        if not uri.startswith("s3://"):
+            return found
+        from transforms.io.s3 import PooledS3
+
+        return PooledS3(found)
+    except (ValueError, RuntimeError) as error:  # the latter if boto3 is missing
         extra = {"s3": "s3", "gs": "gcp", "azfs": "azure"}.get(uri.partition(":")[0])
         advice = f"install docbeam's `{extra}` extra" if extra else "download the file first"
         raise UsageError(f"no file system reads {uri}; {advice}") from error

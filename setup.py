@@ -21,6 +21,7 @@ EXTRAS["dev"] = [
     "markdown-it-py",
     "mypy",
     "pytest",
+    "reportlab",
     "ruff",
     "types-lxml",
     "types-tqdm",
@@ -33,6 +34,7 @@ EXTRAS["test-all"] = [
     *EXTRAS["yaml"],
     "build",
     "moto[server]",
+    "playwright",
     "setuptools>=77",
 ]
 
@@ -49,6 +51,7 @@ setup(
         "backports.zstd>=1; python_version < '3.14'",
         "brotli>=1.2",
         "isal>=1.7",
+        "jinja2>=3.1",
         "loky>=3.5",
         "lxml>=6",
         "numpy>=2",

@@ -27,7 +27,7 @@ JAPANESE = (
     "サービス システム データ コスト リスク 管理 計画 実績 調査 報告 情報 施設 利用者 年度"
 ).split()
 PARTICLES = "の を に は と で 及び による における".split()
-GENRES = ("financial", "science", "science", "wordy", "wordy", "japanese", "slide")
+GENRES = ("financial", "science", "science", "wordy", "wordy", "japanese", "slide", "matrix")
 
 
 @dataclass
@@ -38,6 +38,7 @@ class Spec:
     header: bool = False
     indent: int = 0
     total: bool = False
+    ends_group: bool = False
 
 
 def phrase(rng: Random, words: int, japanese: bool = False, case: str = "sentence") -> str:
@@ -97,6 +98,9 @@ def text_maker(rng: Random, japanese: bool, longest: int):
     def bullets():
         return "\n".join("• " + words() for _ in range(rng.randint(1, 3)))
 
+    def listing():
+        return "\n".join(f"{words()} ({rng.random() * 50:.1f}%)" for _ in range(rng.randint(1, 3)))
+
     def sentences():
         return " ".join(words() for _ in range(rng.randint(1, 2)))
 
@@ -106,7 +110,7 @@ def text_maker(rng: Random, japanese: bool, longest: int):
     def code():
         return f"{rng.choice(NAMES)[:3].upper()}-{rng.randint(1, 9999)}"
 
-    return rng.choice([words] * 6 + ([bullets, sentences] if longest > 6 else [citation, code]))
+    return rng.choice([words] * 6 + ([bullets, sentences, listing] if longest > 6 else [citation, code]))
 
 
 def header_rows(rng: Random, stubs: int, width: int, japanese: bool) -> list[list[Spec]]:
@@ -134,7 +138,7 @@ def financial(rng: Random) -> list[list[Spec]]:
         return [Spec(sign + text, total=total) for text in texts]
 
     for _ in range(rng.randint(1, 4)):
-        rows.append([Spec(phrase(rng, 2) + rng.choice([":", ""]), width + 1)])
+        rows.append([Spec(phrase(rng, 2) + rng.choice([":", ""]))])
         for item in range(rng.randint(2, 6)):
             label = Spec(phrase(rng, rng.choice([2, 3, 4, 5, 14])), indent=1)
             rows.append([label, *amounts("$ " * (item == 0))])
@@ -142,9 +146,23 @@ def financial(rng: Random) -> list[list[Spec]]:
     return rows
 
 
+def matrix(rng: Random) -> list[list[Spec]]:
+    """A long, wide and sparse table of marks or small numbers."""
+    width, numbered, density = rng.randint(3, 9), rng.random() < 0.5, rng.choice([0.2, 0.5, 0.9])
+    marks = rng.choice([["+"], ["+", "−", "++"], ["x"], ["●", "○"], ["1", "2", "0", "12"], ["a", "b", "nd"]])
+    label, cited = text_maker(rng, False, rng.choice([1, 2, 3])), rng.random() < 0.5
+    rows = [[Spec(phrase(rng, 1), header=True) for _ in range(numbered + 1 + width + cited)]]
+    for number in range(1, rng.randint(8, 35)):
+        texts = [str(number)] * numbered + [label()]
+        texts += [rng.choice(marks) * (rng.random() < density) for _ in range(width)]
+        texts += [str(sorted(rng.sample(range(1, 300), rng.choice([1, 1, 2, 5]))))] * cited
+        rows.append([Spec(text) for text in texts])
+    return rows
+
+
 def made_up_table(rng: Random, genre: str) -> list[list[Spec]]:
-    if genre == "financial":
-        return financial(rng)
+    if genre in ("financial", "matrix"):
+        return financial(rng) if genre == "financial" else matrix(rng)
     japanese = genre == "japanese"
     wordy = genre == "wordy" or (genre != "science" and rng.random() < 0.5)
     width = rng.randint(1, 4) if wordy or genre == "slide" else rng.randint(2, 7)
@@ -158,16 +176,18 @@ def made_up_table(rng: Random, genre: str) -> list[list[Spec]]:
     grouping = rng.choice(["none", "none", "none", "sections", "spans", "blanks"])
     stubs = 1 + (grouping in ("spans", "blanks"))
     rows = header_rows(rng, stubs, width, japanese)
+    section_span = rng.choice([1, width + 1])
     missing = rng.choice([0, 0, 0, 0.1, 0.3])
     for _ in range(rng.randint(1, 2) if genre == "slide" else rng.randint(2, 4)):
         count = rng.randint(2, 3 if wordy else 5)
         if grouping == "sections":
-            rows.append([Spec(label(), width + 1)])
+            rows.append([Spec(label(), section_span)])
         for index in range(count):
             row = [Spec(label(), indent=grouping == "sections")]
             row += [Spec(make() * (rng.random() >= missing)) for make in makers]
             if grouping == "blanks" or (grouping == "spans" and not index):
                 text = phrase(rng, rng.randint(1, 3), japanese) * (not index)
                 row.insert(0, Spec(text, row_span=count if grouping == "spans" else 1))
+            row[-1].ends_group = index == count - 1
             rows.append(row)
     return rows

@@ -11,6 +11,7 @@ import re
 import sys
 import unicodedata
 from pathlib import Path
+from random import Random
 from unittest import mock
 
 import numpy as np
@@ -54,13 +55,26 @@ def labeller(tables):
     return label
 
 
+def redraw(layout, by):
+    """Chromium draws cell by cell. Other programs, and OCR, go by lines or by columns."""
+    if by == "cell":
+        return
+    pieces = sorted(layout.pieces, key=lambda piece: piece.first * (by == "column"))
+    for order, word in enumerate(word for piece in pieces for word in piece.words):
+        word.order = order
+    for piece in pieces:
+        piece.order = piece.words[0].order
+
+
 def examples(path):
     """Return the pairs, features and labels of each table that is found in a PDF."""
-    label = labeller(json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))["tables"])
+    truth = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    label = labeller(truth["tables"])
     with mock.patch.object(sheets, "build_grid", wraps=build_grid) as spy:
         read_pdf(path.read_bytes(), PdfSettings(), images=False)
     found = []
     for call in spy.call_args_list:
+        redraw(call.args[0], Random(path.name).choice(["cell"] * 5 + ["line"] * 3 + ["column"]))
         pairs = stacked_pairs(call.args[0])
         labels = np.array([label(*pair) for pair in pairs])
         if pairs and np.mean(labels >= 0) > 0.5:

@@ -31,6 +31,9 @@ STYLES = {
     "tiles": "& td, & th {border: 1pt solid #fff; background: #dde} & th {background: #9ab}",
     "columns": f"& td, & th {{border-inline: {RULE}}} &, & thead {{border: {RULE}}}",
     "open-grid": f"& td, & th {{border: {RULE}}} & {{border-style: hidden}}",
+    "groups": f"&, & thead {{border-block: {RULE}}} & tr:has(.end) {{border-bottom: {RULE}}}",
+    "boxed-groups": f"& td, & th {{border-inline: {RULE}}} &, & thead {{border: {RULE}}}"
+    f"& tr:has(.end) {{border-bottom: {RULE}}}",
     "ledger": "& {border-collapse: separate; border-spacing: 9pt 0}"
     f"& th:not(:empty) {{border-bottom: {RULE}}} & .total {{border-block: {RULE}}}",
 }
@@ -94,7 +97,8 @@ def table_html(rows):
         for spec in specs:
             tag = "th" if spec.header else "td"
             numeric = not re.search(r"[^\W\d]{2}", spec.text)
-            names = ["number"] * numeric + ["total"] * spec.total + [f"in{spec.indent:d}"]
+            names = ["number"] * numeric + ["total"] * spec.total + ["end"] * spec.ends_group
+            names.append(f"in{spec.indent:d}")
             spans = f" colspan={spec.col_span}" * (spec.col_span > 1) + f" rowspan={spec.row_span}"
             text = escape(spec.text).replace("\n", "<br>")
             cells.append(f'<{tag} class="{" ".join(names)}"{spans}>{text}</{tag}>')

@@ -57,9 +57,11 @@ def _of_one_size(above: Line, line: Line) -> bool:
 
 def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
     """Return the lines that are plainly prose: several long ones together, and the one after."""
-    labels = {
-        a for row in rows for a, b in pairwise(row) if is_number(b.text) and b.text[-1] not in ".]"
-    }
+    neighbours = [pair for row in rows for pair in pairwise(row)]
+    labels = {a for a, b in neighbours if is_number(b.text) and b.text[-1] not in ".]"}
+    short = [line for row in rows for line in row if _could_be_cell(line)]
+    before = {line.words[-1].order + 1: line for line in short}
+    after = {line.order - 1: line for line in short}
     prose: set[Line] = set()
     for stack in stacks:
         end = 0
@@ -71,14 +73,20 @@ def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
             flush = sum(abs(a.right - b.right) < 1 for a, b in pairwise(run))
             if 3 * len(labels.intersection(run)) >= len(run) and 2 * flush < len(run):
                 continue
-            prose.update(run)
             for last in stack[end : end + 1]:
                 if last.top - run[-1].bottom < 0.7 * last.size and last.font == run[-1].font:
-                    prose.add(last)
-    markers = [
-        a for row in rows for a, b in pairwise(row) if b in prose and MARKER.fullmatch(a.text)
-    ]
-    return prose.union(markers)
+                    run.append(last)
+            # A cell is drawn right after the one on its left, and before the one on its right.
+            box = bounds(run)
+            sides = [before.get(line.order) for line in run] + [after.get(line.words[-1].order) for line in run]
+            cells = sum(bool(s and box.x_overlap(s) < 0 < box.y_overlap(s)) for s in sides)
+            if 8 * cells < len(run):
+                prose.update(run)
+    return prose.union(a for a, b in neighbours if b in prose and MARKER.fullmatch(a.text))
+
+
+def _could_be_cell(line: Line) -> bool:
+    return length(line.text) < _LONG_LINE and not (MARKER.fullmatch(line.text) or line.text.isdecimal())
 
 
 def make_paragraphs(lines: list[Line], prose: set[Line]) -> list[Paragraph]:

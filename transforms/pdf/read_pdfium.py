@@ -6,10 +6,11 @@ from itertools import repeat
 
 import numpy as np
 import pypdfium2
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from transforms.pdf.fonts import describe_font
-from transforms.pdf.geometry import Floats
+from transforms.pdf.geometry import Floats, Ints
 from transforms.pdf.page import Font, Glyphs
 from transforms.pdf.pdfium_calls import (
     address,
@@ -45,9 +46,12 @@ def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
         starts = handle, firsts.tolist()
         matrices = outputs("FPDFText_GetMatrix", starts, 6, "f4", struct=True)
         origins = outputs("FPDFText_GetCharOrigin", starts, 2, "f8")
-        sample = printed[:: len(printed) // _UNREADABLE_SAMPLES + 1].tolist()
-        unmapped = map(function("FPDFText_HasUnicodeMapError", "ipi"), repeat(handle), sample)
-        unreadable = sum(unmapped) / len(sample)
+        unreadable = float(_unmapped(handle, printed[:: len(printed) // _UNREADABLE_SAMPLES + 1]).mean())
+        # pdfium gives a glyph of no known character as its code in the font: "3e" for "The".
+        small = (codes >= ord("a")) & (codes <= ord("z"))
+        odd = ~small & ((codes < ord("A")) | (codes > ord("Z"))) & (codes != _LINE_END_HYPHEN)
+        suspects = np.flatnonzero(odd & (objects != 0) & (codes != 32) & (np.roll(small, -1) | (codes < 32) & np.roll(small, 1)))
+        codes[suspects[_unmapped(handle, suspects)]] = 0xFFFD
     owners = objects[firsts].tolist()
     font_handles = list(map(function("FPDFTextObj_GetFont", "pp"), owners))
     handles, font_ids = np.unique(font_handles, return_inverse=True)
@@ -77,13 +81,18 @@ def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
     )
 
 
+def _unmapped(text: int, indexes: Ints) -> NDArray[np.bool_]:
+    errors = map(function("FPDFText_HasUnicodeMapError", "ipi"), repeat(text), indexes.tolist())
+    return np.fromiter(errors, int) > 0
+
+
 def _font(handle: int) -> Font:
     font, name = ctypes.cast(handle, raw.FPDF_FONT), ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
     return describe_font(name.value.decode("latin-1"), max(0, raw.FPDFFont_GetFlags(font)))
 
 
-def _mend_sizes(sizes: Floats, font_ids: np.ndarray, boxes: Floats) -> None:
+def _mend_sizes(sizes: Floats, font_ids: Ints, boxes: Floats) -> None:
     """Type 3 fonts have a scale of their own: take their size from the glyphs' boxes."""
     ratios = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) / np.maximum(sizes, 1e-6)
     for font in np.unique(font_ids[(ratios > 4) | (ratios < 0.25)]):

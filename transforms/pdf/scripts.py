@@ -73,10 +73,10 @@ def _logical_order(words: list[str], right_to_left: bool) -> list[str]:
 
 
 def join_lines(lines: Sequence[str]) -> str:
-    """Join wrapped lines. A hyphen at a line's end is followed by a newline, for `hyphens`."""
+    """Join wrapped lines. A hyphen at a line's end is followed by a newline, for `spelling`."""
     parts = list(lines[:1])
     for before, line in zip(lines, lines[1:], strict=False):
-        if before[-1] in "-‐\xad" and before[-2:-1].strip():
+        if before[-1] in "-‐‑\xad" and before[-2:-1].strip():
             parts.append("\n")
         elif not (UNSPACED.match(before[-1]) or UNSPACED.match(line) or _is_cut(before)):
             parts.append(" ")

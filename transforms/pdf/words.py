@@ -156,7 +156,7 @@ def _left_to_right(places: Floats, sizes: Floats, codes: NDArray[np.uint32]) -> 
 def _mend_lines(lines: list[Line]) -> list[Line]:
     """Join the pieces of a line that were drawn at different times."""
     mended: list[Line] = []
-    for row in rows_of(lines):
+    for row in map(_justified, rows_of(lines)):
         mended.append(row[0])
         for line in row[1:]:
             before = mended[-1]
@@ -169,3 +169,26 @@ def _mend_lines(lines: list[Line]) -> list[Line]:
             else:
                 mended.append(line)
     return mended
+
+
+def _justified(row: list[Line]) -> list[Line]:
+    """Join words that justification has pulled apart: all the spaces between them are equal."""
+    joined: list[Line] = []
+    start = 0
+    while start < len(row):
+        end, gap = start + 1, 0.0
+        while end < len(row) and len(row[end].words) == 1 == len(row[start].words):
+            space = row[end].left - row[end - 1].right
+            gap = gap or space
+            em = row[end].size
+            if row[end].order != row[end - 1].order + 1 or abs(space - gap) > 0.12 * em or gap > 3 * em:
+                break
+            end += 1
+        run = row[start:end]
+        if len(run) > 2 and sum(line.text[0].islower() for line in run) > 1:
+            joined.append(make_line([line.words[0] for line in run]))
+            start = end
+        else:
+            joined.append(row[start])
+            start += 1
+    return joined

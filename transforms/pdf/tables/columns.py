@@ -30,7 +30,8 @@ def find_dividers(pieces: list[Piece], uprights: list[Rule]) -> list[Divider]:
     ruled = _ruled_dividers(pieces, uprights)
     in_row = Counter(piece.row for piece in pieces)
     # Where rules part most of the text, white space needs better proof to part the rest.
-    strict = bool(ruled) and len(ruled) + 1 >= 0.5 * np.median(list(in_row.values()))
+    drawn = sum(any(r.drawn and abs(r.left - d.x) < 3 for r in uprights) for d in ruled)
+    strict = drawn > 0 and drawn + 1 >= 0.5 * np.median(list(in_row.values()))
     dividers = list(ruled)
     for group in _between(pieces, ruled):
         pending = [group]
@@ -46,7 +47,8 @@ def place_pieces(pieces: list[Piece], dividers: list[Divider]) -> list[Piece]:
     """Return one piece for each line of each cell, with its first and last column."""
     xs = [divider.x for divider in dividers]
     placed: list[Piece] = []
-    for piece in (part for piece in pieces for part in _parted(piece, dividers, xs)):
+    for part in (part for whole in pieces for part in _parted(whole, dividers, xs)):
+        piece = part
         first, last = _reach(piece, xs)
         if placed and placed[-1].row == piece.row and placed[-1].last >= first:
             before = placed.pop()

@@ -37,13 +37,17 @@ def is_table(grid: Grid, drawing: Drawing, ruled: bool) -> bool:
         return False
     numeric = sum(2 * sum(map(is_number, column)) > len(column) > 1 for column in texts[1:])
     if ruled and rules:
-        return len(full) > 2 or numeric > 0 or grid.width > 2
+        return len(full) > 2 or numeric > 0 or grid.width > 2 or rules > 1
     if len(full) < 3 or _aligned_share(grid) < 0.75:
         return False
     if numeric:
         return grid.width > 2 or len(full) > 3
     lengths = [length(piece.text) for piece in pieces]
-    return grid.width > 2 and len(full) > 3 and filled > 0.7 and np.median(lengths) < 28
+    if grid.width == 2:
+        # With no header it is a list of terms.
+        headed = [bool(row[1] and row[1].pieces[0].font.bold) for row in grid.slots[:2]]
+        return len(full) > 3 and filled > 0.85 and (bool(rules) or headed == [True, False])
+    return len(full) > 3 and filled > 0.7 and bool(np.median(lengths) < 35)
 
 
 def _is_chart(grid: Grid, drawing: Drawing) -> bool:

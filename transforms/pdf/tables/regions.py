@@ -152,7 +152,8 @@ def _band_kind(band: Box, page: Surroundings, headed: bool) -> _Band:
     if max(b - a for a, b in zip(heights[::2], heights[1::2], strict=True)) > 3.6 * em:
         return "other"
     parted = [row for row in rows if _is_parted(row)]
-    columns = [bounds(column) for column in split_at_gaps(lines, across, 0.5 * em)]
+    unmarked = [line for line in lines if not (prose and MARKER.fullmatch(line.text))] or lines
+    columns = [bounds(column) for column in split_at_gaps(unmarked, across, 0.5 * em)]
     if not parted and len(columns) == 1:
         alone = len(rows) <= 2 and band.height < (2.2 + 1.2 * len(rows)) * em
         indented = text.left > band.left + 0.15 * band.width and len(rows) <= 8

@@ -180,11 +180,15 @@ def _down_the_header(grid: Grid, depth: int) -> None:
 
 
 def _sections(grid: Grid, depth: int) -> None:
-    """Let a heading that is alone in its row and crosses columns cover them all."""
-    for row in range(depth, len(grid.rows)):
+    """Let a heading that is alone in its row cover it, if it is centred, long or ruled off."""
+    for row in range(depth, len(grid.rows) - 1):
         found = [entry for entry in dict.fromkeys(grid.slots[row]) if entry]
-        if len(found) == 1 and found[0].last > found[0].first:
-            entry = found[0]
-            centred = abs(entry.x - grid.layout.box.x) < grid.layout.size
-            if centred or entry.first == 0:
-                grid.stretch(entry, entry.start, entry.end, 0, grid.width - 1)
+        if len(found) != 1 or is_number(found[0].pieces[0].text):
+            continue
+        entry, layout = found[0], grid.layout
+        if any(layout.is_walled(divider, entry.y) for divider in range(grid.width - 1)):
+            continue
+        centred = abs(entry.x - layout.box.x) < 0.5 * layout.size
+        ruled_off = grid.ruled_under(row - 1, grid.width - 1) and grid.ruled_under(row, grid.width - 1)
+        if centred or (entry.first == 0 and (entry.last or ruled_off)):
+            grid.stretch(entry, entry.start, entry.end, 0, grid.width - 1)

@@ -1,11 +1,13 @@
-"""Mends words that a line's end cut in two, going by how the document spells them elsewhere."""
+"""Mends cut words and unnamed ligatures, going by how the document spells them elsewhere."""
 
 import re
 from collections.abc import Iterable
 
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
-_CUT = re.compile(r"([-‐\xad])\n(\w*)")
+_CUT = re.compile(r"([-‐‑\xad])\n(\w*)")
 _LAST_WORD = re.compile(r"\w*$")
+_WITH_UNKNOWN = re.compile("([A-Za-z]{0,20})\ufffd([a-z]{0,20})")
+_LIGATURES = "fi fl ff ffi ffl Th ti tt ft".split()
 _SUSPENDED = frozenset("and or to und oder".split())
 
 
@@ -26,7 +28,13 @@ class Speller:
     def mend(self, text: str) -> str:
         if "\n" in text:
             text = _CUT.sub(self._join, text)
+        if "\ufffd" in text:
+            text = _WITH_UNKNOWN.sub(self._fill, text)
         return text.replace("\xad", "-") if "\xad" in text else text
+
+    def _fill(self, word: re.Match[str]) -> str:
+        spellings = (word[1] + ligature + word[2] for ligature in _LIGATURES)
+        return next((s for s in spellings if len(s) > 2 and s.lower() in self._words), word[0])
 
     def _join(self, cut: re.Match[str]) -> str:
         head, tail = _halves(cut)

@@ -51,7 +51,7 @@ def phrase(rng: Random, words: int, japanese: bool = False, case: str = "sentenc
             found[-1] += "," * (rng.random() < 0.08)
             found.append(rng.choice(LINKS))
         found += rng.choices(ADJECTIVES, k=words > 1 and rng.random() < 0.5)
-        found += rng.choices(NAMES + ["2019", "DNA", "12"], k=words > 2 and rng.random() < 0.12)
+        found += rng.choices([*NAMES, "2019", "DNA", "12"], k=words > 2 and rng.random() < 0.12)
         found += rng.choices(NOUNS, k=1 + (words > 1 and rng.random() < 0.3))
     if case == "title":
         found = [word if word in LINKS else word[0].upper() + word[1:] for word in found]
@@ -110,7 +110,9 @@ def text_maker(rng: Random, japanese: bool, longest: int):
     def code():
         return f"{rng.choice(NAMES)[:3].upper()}-{rng.randint(1, 9999)}"
 
-    return rng.choice([words] * 6 + ([bullets, sentences, listing] if longest > 6 else [citation, code]))
+    return rng.choice(
+        [words] * 6 + ([bullets, sentences, listing] if longest > 6 else [citation, code])
+    )
 
 
 def header_rows(rng: Random, stubs: int, width: int, japanese: bool) -> list[list[Spec]]:
@@ -149,7 +151,9 @@ def financial(rng: Random) -> list[list[Spec]]:
 def matrix(rng: Random) -> list[list[Spec]]:
     """A long, wide and sparse table of marks or small numbers."""
     width, numbered, density = rng.randint(3, 9), rng.random() < 0.5, rng.choice([0.2, 0.5, 0.9])
-    marks = rng.choice([["+"], ["+", "−", "++"], ["x"], ["●", "○"], ["1", "2", "0", "12"], ["a", "b", "nd"]])
+    marks = rng.choice(
+        [["+"], ["+", "−", "++"], ["x"], ["●", "○"], ["1", "2", "0", "12"], ["a", "b", "nd"]]
+    )
     label, cited = text_maker(rng, False, rng.choice([1, 2, 3])), rng.random() < 0.5
     rows = [[Spec(phrase(rng, 1), header=True) for _ in range(numbered + 1 + width + cited)]]
     for number in range(1, rng.randint(8, 35)):

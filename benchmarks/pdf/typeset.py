@@ -27,7 +27,7 @@ STYLES = {
     "row-rules": f"& td, & th {{border-bottom: {RULE}}}",
     "header-rule": f"& thead {{border-bottom: {RULE}}}",
     "plain": "",
-    "zebra": "& thead {background: #246; color: #fff} & tbody tr:nth-child(even) {background: #dde}",
+    "zebra": "& thead {background: #246; color: #fff}& tbody tr:nth-child(even) {background: #dde}",
     "tiles": "& td, & th {border: 1pt solid #fff; background: #dde} & th {background: #9ab}",
     "columns": f"& td, & th {{border-inline: {RULE}}} &, & thead {{border: {RULE}}}",
     "open-grid": f"& td, & th {{border: {RULE}}} & {{border-style: hidden}}",
@@ -65,9 +65,9 @@ def real_tables(path, rng):
             cells = positioned(rows)
             texts = [cell["text"] for cell in cells]
             width = len({cell["col"] for cell in cells})
-            if 1 < width < 10 and len(rows) < 40 and len(cells) > 0.5 * width * len(rows):
-                if max(map(len, texts)) < 300:
-                    yield rows
+            fits = 1 < width < 10 and len(rows) < 40 and max(map(len, texts), default=0) < 300
+            if fits and len(cells) > 0.5 * width * len(rows):
+                yield rows
 
 
 def real_cell(cell):
@@ -156,7 +156,8 @@ def section(rng, number, genre, rows):
     html = (
         f"<style>{css.replace('&', f'#s{number} table')}</style>"
         f'<section id=s{number} style="break-before: page; page: {"slide" if slide else "auto"}; '
-        f"font: {size + 1}pt '{font}'\"><h2>Topic {number}Q</h2>{before}{''.join(parts)}{after}</section>"
+        f"font: {size + 1}pt '{font}'\"><h2>Topic {number}Q</h2>"
+        f"{before}{''.join(parts)}{after}</section>"
     )
     return html, style, caption
 

@@ -8,11 +8,11 @@ from schemas.table import Table
 from transforms.linearize.references import sentence_patterns
 from transforms.pdf.furniture import drop_furniture
 from transforms.pdf.headings import Bookmark, Placed, body_style, mark_headings
-from transforms.pdf.spelling import Speller
 from transforms.pdf.page import Exhibit, Paragraph, Sheet
 from transforms.pdf.reading_order import in_reading_order
 from transforms.pdf.scripts import is_right_to_left, join_lines
 from transforms.pdf.settings import PdfSettings
+from transforms.pdf.spelling import Speller
 from transforms.pdf.tables.continued import join_continued
 from transforms.pdf.tables.described import correct_headers, descriptions
 from transforms.pdf.text_shapes import MARKER, ends_sentence

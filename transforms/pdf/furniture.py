@@ -17,7 +17,7 @@ _PAGE_NUMBER = re.compile(
 
 
 def drop_furniture(sheets: list[Sheet], body_size: float) -> None:
-    """Remove what stands in a margin and comes back on other pages, alike but for the page number."""
+    """Remove what stands in a margin and comes back on other pages, but for its page number."""
     page_count = len({sheet.number for sheet in sheets})
     marginal = [(sheet, *found) for sheet in sheets for found in _in_margins(sheet)]
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)

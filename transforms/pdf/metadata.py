@@ -14,7 +14,8 @@ from transforms.pdf.headings import Bookmark
 
 # What programs put in for an author who gave no title.
 _NO_TITLE = re.compile(
-    r"^(untitled|unknown|\(?anonymous|microsoft (word|powerpoint)|powerpoint|slide \d|about:)|\.\w{2,5}$|^[!-~]*[\d_][!-~]*$|\d\.\.\d",
+    r"^(untitled|unknown|\(?anonymous|microsoft (word|powerpoint)|powerpoint|slide \d|about:)"
+    r"|\.\w{2,5}$|^[!-~]*[\d_][!-~]*$|\d\.\.\d",
     re.IGNORECASE,
 )
 

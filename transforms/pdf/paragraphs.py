@@ -78,7 +78,9 @@ def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
                     run.append(last)
             # A cell is drawn right after the one on its left, and before the one on its right.
             box = bounds(run)
-            sides = [before.get(line.order) for line in run] + [after.get(line.words[-1].order) for line in run]
+            sides = [before.get(line.order) for line in run] + [
+                after.get(line.words[-1].order) for line in run
+            ]
             cells = sum(bool(s and box.x_overlap(s) < 0 < box.y_overlap(s)) for s in sides)
             if 8 * cells < len(run):
                 prose.update(run)
@@ -86,7 +88,9 @@ def running_text(rows: list[list[Line]], stacks: list[list[Line]]) -> set[Line]:
 
 
 def _could_be_cell(line: Line) -> bool:
-    return length(line.text) < _LONG_LINE and not (MARKER.fullmatch(line.text) or line.text.isdecimal())
+    return length(line.text) < _LONG_LINE and not (
+        MARKER.fullmatch(line.text) or line.text.isdecimal()
+    )
 
 
 def make_paragraphs(lines: list[Line], prose: set[Line]) -> list[Paragraph]:

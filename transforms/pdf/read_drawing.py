@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from transforms.pdf.geometry import Box, Floats, centred_in
+from transforms.pdf.geometry import Box, Floats
 from transforms.pdf.page import Drawing
 from transforms.pdf.pdfium_calls import (
     address,

@@ -46,11 +46,18 @@ def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
         starts = handle, firsts.tolist()
         matrices = outputs("FPDFText_GetMatrix", starts, 6, "f4", struct=True)
         origins = outputs("FPDFText_GetCharOrigin", starts, 2, "f8")
-        unreadable = float(_unmapped(handle, printed[:: len(printed) // _UNREADABLE_SAMPLES + 1]).mean())
+        unreadable = float(
+            _unmapped(handle, printed[:: len(printed) // _UNREADABLE_SAMPLES + 1]).mean()
+        )
         # pdfium gives a glyph of no known character as its code in the font: "3e" for "The".
         small = (codes >= ord("a")) & (codes <= ord("z"))
         odd = ~small & ((codes < ord("A")) | (codes > ord("Z"))) & (codes != _LINE_END_HYPHEN)
-        suspects = np.flatnonzero(odd & (objects != 0) & (codes != 32) & (np.roll(small, -1) | (codes < 32) & np.roll(small, 1)))
+        suspects = np.flatnonzero(
+            odd
+            & (objects != 0)
+            & (codes != 32)
+            & (np.roll(small, -1) | (codes < 32) & np.roll(small, 1))
+        )
         codes[suspects[_unmapped(handle, suspects)]] = 0xFFFD
     owners = objects[firsts].tolist()
     font_handles = list(map(function("FPDFTextObj_GetFont", "pp"), owners))

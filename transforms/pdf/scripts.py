@@ -1,5 +1,6 @@
 """What depends on the writing system: spaces, direction, ligatures and accents."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -52,7 +53,7 @@ def join_words(words: Sequence[Word]) -> str:
     if RIGHT_TO_LEFT.search(text):
         return " ".join(_logical_order([word.text for word in words], is_right_to_left(text)))
     parts = [words[0].text]
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in itertools.pairwise(words):
         unspaced = len(UNSPACED.findall(before.text[-1] + word.text[0]))
         gap = (word.left - before.right) / word.size
         parts.append(word.text if unspaced and gap < (0.3, 0.45)[unspaced - 1] else " " + word.text)
@@ -75,7 +76,7 @@ def _logical_order(words: list[str], right_to_left: bool) -> list[str]:
 def join_lines(lines: Sequence[str]) -> str:
     """Join wrapped lines. A hyphen at a line's end is followed by a newline, for `spelling`."""
     parts = list(lines[:1])
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in itertools.pairwise(lines):
         if before[-1] in "-‐‑\xad" and before[-2:-1].strip():
             parts.append("\n")
         elif not (UNSPACED.match(before[-1]) or UNSPACED.match(line) or _is_cut(before)):

@@ -175,7 +175,8 @@ class _SheetReader:
                 if (layout.pieces[-1].row + 1) * len(layout.cores) > self.settings.max_table_cells:
                     raise DocumentError(
                         "table_too_large",
-                        f"a table on page {self.sheet.number} has too many cells; raise --max-table-cells",
+                        f"a table on page {self.sheet.number} has too many cells; "
+                        "raise --max-table-cells",
                     )
                 if could_be_table(grid := build_grid(layout), self.page.drawing):
                     grids[region] = grid

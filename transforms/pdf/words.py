@@ -1,5 +1,7 @@
 """Glyphs into words and lines, for each direction that text runs in."""
 
+import itertools
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,7 +22,7 @@ _CLASSES[[9, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 
 
 def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
-    """Return the lines for each quarter turn, in the frame of that turn; the fullest comes first."""
+    """Return the lines for each quarter turn, in the frame of that turn, the fullest first."""
     classes = _CLASSES[np.minimum(glyphs.codes, 0xFFFF)]
     turns = np.rint(glyphs.angles / 90).astype(np.intp)
     watermark = (np.abs(glyphs.angles - 90 * turns) > 15) & (glyphs.sizes > _WATERMARK_SIZE)
@@ -59,7 +61,7 @@ def make_line(words: list[Word]) -> Line:
 
 
 def _written_downwards(glyphs: Glyphs, upright: Ints) -> NDArray[np.bool_]:
-    """Mark vertical writing: upright Chinese or Japanese glyphs, each right under the one before."""
+    """Mark vertical writing: upright Chinese or Japanese glyphs, each under the one before."""
     vertical = np.zeros(len(glyphs.codes), bool)
     codes = glyphs.codes[upright]
     wide = (codes >= 0x2E80) & ((codes < 0xA000) | (codes >= 0xFE10))
@@ -121,7 +123,7 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
         )
     )
     cuts = [*np.flatnonzero(np.append(True, new_line)[starts]).tolist(), len(words)]
-    return [make_line(words[a:b]) for a, b in zip(cuts, cuts[1:], strict=False)]
+    return [make_line(words[a:b]) for a, b in itertools.pairwise(cuts)]
 
 
 def _text(codes: NDArray[np.uint32]) -> str:
@@ -181,7 +183,11 @@ def _justified(row: list[Line]) -> list[Line]:
             space = row[end].left - row[end - 1].right
             gap = gap or space
             em = row[end].size
-            if row[end].order != row[end - 1].order + 1 or abs(space - gap) > 0.12 * em or gap > 3 * em:
+            if (
+                row[end].order != row[end - 1].order + 1
+                or abs(space - gap) > 0.12 * em
+                or gap > 3 * em
+            ):
                 break
             end += 1
         run = row[start:end]

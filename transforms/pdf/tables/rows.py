@@ -1,5 +1,6 @@
 """Cells into rows: those that overlap in height share one."""
 
+import itertools
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from statistics import median
@@ -118,7 +119,7 @@ def _clash(upper: list[Entry], lower: list[Entry]) -> bool:
 def _merge_rows(rows: list[list[Entry]], layout: Layout) -> list[list[Entry]]:
     """Mend the rows that only come of cells being aligned to the top, middle or bottom."""
     boxes = [_own_box(row) for row in rows]
-    steps = list(zip(boxes, boxes[1:], strict=False))
+    steps = list(itertools.pairwise(boxes))
     if not steps:
         return rows
     pitch = median(b.y - a.y for a, b in steps)

@@ -189,6 +189,8 @@ def _sections(grid: Grid, depth: int) -> None:
         if any(layout.is_walled(divider, entry.y) for divider in range(grid.width - 1)):
             continue
         centred = abs(entry.x - layout.box.x) < 0.5 * layout.size
-        ruled_off = grid.ruled_under(row - 1, grid.width - 1) and grid.ruled_under(row, grid.width - 1)
+        ruled_off = grid.ruled_under(row - 1, grid.width - 1) and grid.ruled_under(
+            row, grid.width - 1
+        )
         if centred or (entry.first == 0 and (entry.last or ruled_off)):
             grid.stretch(entry, entry.start, entry.end, 0, grid.width - 1)

@@ -42,7 +42,7 @@ class Decision(NamedTuple):
     # After the search's corrections.
     verdicts: Flags
     boundaries: Ints
-    # A run that is kept, or a branch under a boundary.
+    # A run that is kept, or a branch whose own pictures are.
     kept: Flags
 
 
@@ -69,11 +69,25 @@ def decide(
     size, strength = range_sums(amounts, boundaries, layout.ends[boundaries]).T
     is_large = size >= limits.island_share * size.max()
     boundaries = boundaries[is_large | (strength >= limits.island_strength * size)]
-    kept = covered(boundaries, layout.ends) & (~is_run | (margins >= -limits.leeway))
-    if len(wholes := _wholes(features, kept & is_run)):
+    inside = covered(boundaries, layout.ends)
+    kept_runs = inside & is_run & (margins >= -limits.leeway)
+    kept = inside & (layout.subtree_sums(kept_runs) > 0)
+    boundaries = _tightened(boundaries, np.flatnonzero(kept_runs), layout)
+    # Banners stand directly in the body.
+    kept[0] = boundaries[0] == 0
+    if len(wholes := _wholes(features, kept_runs)):
         kept |= covered(wholes, layout.ends) & (features.column("hidden") < 1)
         boundaries = _outermost(np.union1d(boundaries, wholes), layout)
     return Decision(verdicts, boundaries, kept)
+
+
+def _tightened(boundaries: Ints, kept_runs: Ints, layout: Layout) -> Ints:
+    """Move each boundary down to the smallest unit that holds all its kept runs."""
+    tops = kept_runs[np.searchsorted(kept_runs, boundaries)]
+    lasts = kept_runs[np.searchsorted(kept_runs, layout.ends[boundaries]) - 1]
+    while (too_low := layout.ends[tops] <= lasts).any():
+        tops[too_low] = layout.parents[tops[too_low]]
+    return tops
 
 
 def _margins(features: NodeFeatures, odds: Floats, limits: Thresholds) -> Floats:

@@ -100,7 +100,7 @@ def read_model(data: bytes) -> ContentModel:
         )
     except UsageError:
         raise
-    except (ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise UsageError("not a content model from `docbeam train`, or a damaged one") from error
 
 

@@ -64,7 +64,7 @@ def _node_flags(tree: NodeTree, features: NodeFeatures, decision: Decision) -> F
     own = decision.kept[units] | (between & ~in_run)
     if len(figures := np.flatnonzero(nodes.tags == TAG_NUMBERS["figure"])):
         # A figure inside the content stays, whatever became of its caption.
-        figures = figures[covered(decision.boundaries, layout.ends)[units[figures]]]
+        figures = figures[decision.kept[layout.parents[units[figures]]] | own[figures]]
         figures = figures[features.column("teaser_link")[units[figures]] < 0.7]
         own |= covered(figures, nodes.ends) & (nodes.tags == TAG_NUMBERS["img"])
     own &= ~nodes.hidden_inline & (in_run | ~nodes.hidden) & (nodes.ends == numbers + 1)

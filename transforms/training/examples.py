@@ -1,19 +1,18 @@
 """Training examples: a page's features with a label and a weight for each unit."""
 
-import zlib
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 import numpy as np
 
 from schemas.errors import DocumentError
-from schemas.nodes import NodeTree
-from transforms.content.arrays import Flags, Floats, Ints, range_sums
+from transforms.content.arrays import Flags, Floats, Ints
 from transforms.content.characters import Characters
 from transforms.content.features import NodeFeatures, featurize
 from transforms.content.run_texts import run_texts
 from transforms.markup.parse import parse_markup
 from transforms.markup.settings import MarkupSettings
+from transforms.training.copies import copy_of, small_page_runs
 from transforms.training.labels import run_labels
 from transforms.training.pages import LabelledPage
 
@@ -22,11 +21,12 @@ _UNITS_A_PAGE = 200
 _BRANCH_WEIGHT = 0.15
 _SNIPPET_WEIGHT = 0.45
 _BARE_WEIGHT = 0.15
+_SMALL_WEIGHT = 0.25
 
 
 @dataclass(slots=True)
 class Example:
-    """One page, or a copy of it with nothing but its content."""
+    """One page, or a cut-down copy of it."""
 
     name: str
     # The input that the page came from, and its site.
@@ -36,7 +36,7 @@ class Example:
     features: NodeFeatures
     # For each run, the share that is content; NaN where unknown.
     shares: Floats
-    is_bare: bool
+    is_copy: bool
     # A sample of the units, drawn in proportion to their weight.
     units: Ints
     labels: Flags
@@ -53,23 +53,27 @@ def site_of(url: str | None) -> str:
 
 
 def make_examples(page: LabelledPage) -> list[Example]:
-    """Return the page's example, and a bare copy, so that a clean document is learnt whole."""
+    """Return the page's example, and those of its content alone and of a small page like it."""
     tree = parse_markup(page.data, page.format, MarkupSettings())
     features = featurize(tree)
     if not len(features.layout):
         raise DocumentError("no_content", "the page has no text")
     shares = run_labels(page.labels, page.data, tree, features, run_texts(tree, features))
     weight = _SNIPPET_WEIGHT if page.labels.are_snippets else 1.0
-    examples = [_example(page, features, shares, weight, is_bare=False)]
+    examples = [_example(page, features, shares, weight, is_copy=False)]
     if (shares >= 0.5).any() and not page.labels.are_snippets:
-        bare = featurize(_content_alone(tree, features, shares >= 0.5, page.name))
-        everything = np.ones(len(bare.layout.leaves))
-        examples.append(_example(page, bare, everything, _BARE_WEIGHT, is_bare=True))
+        random, is_main = np.random.default_rng(len(tree.tags)), shares >= 0.5
+        small = small_page_runs(features, is_main, random)
+        for runs, weight in ((is_main, _BARE_WEIGHT), (small, _SMALL_WEIGHT)):
+            copy = featurize(copy_of(tree, features, runs, random))
+            # Runs join when the block between them is cut, and their labels no longer fit.
+            if len(copy.layout.leaves) == runs.sum():
+                examples.append(_example(page, copy, shares[runs], weight, is_copy=True))
     return examples
 
 
 def _example(
-    page: LabelledPage, features: NodeFeatures, shares: Floats, weight: float, *, is_bare: bool
+    page: LabelledPage, features: NodeFeatures, shares: Floats, weight: float, *, is_copy: bool
 ) -> Example:
     layout = features.layout
     is_run = features.column("is_run") > 0
@@ -84,7 +88,7 @@ def _example(
     content_weight = weights @ (is_run & labels)
     weights *= weight * (content_weight > 0) / (0.75 * content_weight + weights @ is_run / 8 + 1e-9)
     weights[~is_run] *= _BRANCH_WEIGHT
-    wanted = _UNITS_A_PAGE * (_BARE_WEIGHT if is_bare else 1)
+    wanted = _UNITS_A_PAGE * (weight if is_copy else 1)
     chances = np.minimum(1, weights * wanted / (weights.sum() + 1e-9))
     units = np.flatnonzero(np.random.default_rng(len(layout)).random(len(layout)) < chances)
     # The text itself is most of an example's size, and training does not read it.
@@ -92,28 +96,5 @@ def _example(
     site = site_of(page.url) or page.name
     sampled = units, labels[units], weights[units] / chances[units]
     return Example(
-        page.name, page.collection, site, page.format, features, shares, is_bare, *sampled
-    )
-
-
-def _content_alone(tree: NodeTree, features: NodeFeatures, is_main: Flags, name: str) -> NodeTree:
-    nodes, layout = features.nodes, features.layout
-    main_units = np.zeros(len(layout))
-    main_units[layout.leaves] = is_main
-    stays = range_sums(main_units[layout.unit_of_node], np.arange(len(nodes.tags)), nodes.ends) > 0
-    stays[: tree.body + 1] = True
-    numbers = np.append(0, stays.cumsum())
-    left = np.flatnonzero(stays).tolist()
-    # Hand-written and converted documents seldom have class names.
-    is_plain = zlib.crc32(name.encode()) % 3 > 0
-    return NodeTree(
-        tree.format,
-        [tree.tags[node] for node in left],
-        [-1, *numbers[nodes.parents[left[1:]]].tolist()],
-        numbers[nodes.ends[left]].tolist(),
-        [tree.texts[node] for node in left],
-        [{} if is_plain else tree.attributes[node] for node in left],
-        [tree.is_block[node] for node in left],
-        [int(numbers[node]) for node in tree.hidden if stays[node]],
-        body=tree.body,
+        page.name, page.collection, site, page.format, features, shares, is_copy, *sampled
     )

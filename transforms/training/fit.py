@@ -45,14 +45,14 @@ def fit_model(
     folds = _folds([example.site if by_site else example.name for example in examples])
     fold_numbers = np.unique(folds).tolist()
 
-    tokens = {n: token_rows(example) for n, example in enumerate(examples) if not example.is_bare}
+    tokens = {n: token_rows(example) for n, example in enumerate(examples) if not example.is_copy}
     lexicons = []
     for fold in fold_numbers:
         lexicons.append(fit_lexicon([rows for n, rows in tokens.items() if folds[n] != fold]))
         step()
     del tokens
 
-    pages = Counter(example.collection for example in examples if not example.is_bare)
+    pages = Counter(example.collection for example in examples if not example.is_copy)
     random = np.random.default_rng(0)
     parts = [
         # A small input counts for more than its size, so that its kind of page is learnt.
@@ -70,7 +70,7 @@ def fit_model(
         scaled = (weights[used] / weights[used].mean()).astype(np.float32)
         networks.append(CLASSIFIERS[classifier](rows[used], labels[used], scaled, fold))
         for example in (examples[n] for n in np.flatnonzero(folds == fold)):
-            if not example.is_bare:
+            if not example.is_copy:
                 inputs, layout = Inputs(example.features, lexicons[fold]), example.features.layout
                 odds = score_rows(networks[-1], inputs, len(layout))
                 held_out.append(HeldOut(example, odds))

@@ -1,0 +1,49 @@
+"""Cut-down copies of a labelled page. Crawled pages are large; users also bring small ones."""
+
+import numpy as np
+
+from schemas.nodes import NodeTree
+from transforms.content.arrays import Flags, covered, range_sums
+from transforms.content.features import NodeFeatures
+
+# The share of boilerplate branches cut at each level, and the amount of content left.
+_CUT_SHARES = (0.2, 0.6)
+_CONTENT_SIZES = (400, 4000)
+# Hand-written and converted documents seldom have class names.
+_PLAIN_SHARE = 2 / 3
+
+
+def small_page_runs(features: NodeFeatures, is_main: Flags, random: np.random.Generator) -> Flags:
+    """Choose the runs of a small page: the start of the content, and some of the boilerplate."""
+    layout = features.layout
+    main_units = np.bincount(layout.leaves, is_main, len(layout))
+    is_cut = random.random(len(layout)) < random.uniform(*_CUT_SHARES)
+    cuts = np.flatnonzero(is_cut & (layout.subtree_sums(main_units) == 0))
+    sizes = layout.sizes[layout.leaves] * is_main
+    is_late = is_main & (sizes.cumsum() - sizes > random.uniform(*_CONTENT_SIZES))
+    stays: Flags = ~covered(cuts, layout.ends)[layout.leaves] & ~is_late
+    return stays
+
+
+def copy_of(
+    tree: NodeTree, features: NodeFeatures, runs: Flags, random: np.random.Generator
+) -> NodeTree:
+    """Return the tree with only the flagged runs."""
+    nodes, layout = features.nodes, features.layout
+    in_runs = np.bincount(layout.leaves, runs, len(layout))[layout.unit_of_node]
+    stays = range_sums(in_runs, np.arange(len(nodes.tags)), nodes.ends) > 0
+    stays[: tree.body + 1] = True
+    numbers = np.append(0, stays.cumsum())
+    left = np.flatnonzero(stays).tolist()
+    is_plain = random.random() < _PLAIN_SHARE
+    return NodeTree(
+        tree.format,
+        [tree.tags[node] for node in left],
+        [-1, *numbers[nodes.parents[left[1:]]].tolist()],
+        numbers[nodes.ends[left]].tolist(),
+        [tree.texts[node] for node in left],
+        [{} if is_plain else tree.attributes[node] for node in left],
+        [tree.is_block[node] for node in left],
+        [int(numbers[node]) for node in tree.hidden if stays[node]],
+        body=tree.body,
+    )

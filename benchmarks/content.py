@@ -1,12 +1,11 @@
 """Measure main-content accuracy on sites that were not trained on, and CPU beside other tools.
 
-    python benchmarks/content.py DATA SCORERS [--peers PYTHON] [--parts sites,sets,speed]
+    python -m benchmarks.content DATA SCORERS [--peers PYTHON] [--parts sites,sets,speed]
 
-DATA has a Parquet file of labelled pages for each set; SCORERS has score_content.py.
+DATA/html has a Parquet file of labelled pages for each set; SCORERS has score_content.py.
 sites  five models, each trained without a fifth of the sites, extract the pages of that fifth
 sets   a model trained without a whole set, or any of its sites, extracts that set
-speed  CPU from bytes to all rows, and the peers' accuracy; PYTHON (3.12) has them installed:
-           pip install trafilatura rs-trafilatura resiliparse magic-html pyarrow
+speed  CPU from bytes to all rows, and the peers' accuracy; PYTHON (3.12) has content_peers.txt
 """
 
 import os
@@ -142,7 +141,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         models = args.models or Path(folder)
         models.mkdir(parents=True, exist_ok=True)
-        benchmark = Benchmark(args.data, scorer, models, args.classifier)
+        benchmark = Benchmark(args.data / "html", scorer, models, args.classifier)
         if "speed" in args.parts:
             benchmark.speed(args.peers)
         if "sites" in args.parts:

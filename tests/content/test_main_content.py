@@ -85,8 +85,8 @@ def test_every_answer_to_a_question_is_kept():
         for n, answer in enumerate(PROSE[1:])
     )
     page = framed(
-        f'<div><h1>{TITLE}</h1><div class="question"><div class="body"><p>{PROSE[0]}</p></div></div>'
-        f'<div id="answers"><h2>5 answers</h2>{answers}</div></div>'
+        f'<div><h1>{TITLE}</h1><div class="question"><div class="body"><p>{PROSE[0]}</p></div>'
+        f'</div><div id="answers"><h2>5 answers</h2>{answers}</div></div>'
     )
     assert [line for line in extract(page).text.splitlines() if line in PROSE] == PROSE
 

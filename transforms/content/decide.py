@@ -77,7 +77,7 @@ def decide(
     kept[0] = boundaries[0] == 0
     if len(wholes := _wholes(features, kept_runs)):
         kept |= covered(wholes, layout.ends) & (features.column("hidden") < 1)
-        boundaries = _outermost(np.union1d(boundaries, wholes), layout)
+        boundaries = _outermost(np.sort(np.append(boundaries, wholes)), layout)
     return Decision(verdicts, boundaries, kept)
 
 

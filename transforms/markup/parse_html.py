@@ -1,6 +1,7 @@
 """HTML bytes to node arrays, by the tree construction that browsers use."""
 
 import re
+import sys
 from collections.abc import Mapping
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -14,6 +15,7 @@ from transforms.markup.tree_limits import check_tags, too_deep, too_many_nodes
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _DATA_SCRIPTS = ("application/ld+json", "math/tex")
 _NO_ATTRIBUTES: Mapping[str, str | None] = {}
+_INLINE, _BLOCK, _CUSTOM, _TEXT, _OPAQUE, _COMMENT = range(6)
 
 
 def parse_html(data: bytes | str, limits: Limits, content_type: str | None = None) -> NodeTree:
@@ -25,6 +27,16 @@ def parse_html(data: bytes | str, limits: Limits, content_type: str | None = Non
     return _walk(root, limits)
 
 
+def _classify(tag: str | None) -> tuple[str, int]:
+    if tag is None or tag[0] == "-":
+        return TEXT, _TEXT if tag == "-text" else _COMMENT
+    # One string for each name makes every later comparison quick.
+    tag = sys.intern(tag)
+    if tag in OPAQUE:
+        return tag, _OPAQUE
+    return tag, _BLOCK if tag in BLOCKS else _CUSTOM if "-" in tag else _INLINE
+
+
 def _walk(root: LexborNode, limits: Limits) -> NodeTree:
     # The hottest loop of the job, so it is one function over local lists.
     tags: list[str] = []
@@ -34,6 +46,7 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
     attributes: list[Mapping[str, str | None]] = []
     is_block: list[bool] = []
     hidden: list[int] = []
+    known: dict[int, tuple[str, int]] = {}
     # For each open element: its next sibling, and the state to go back to.
     stack: list[tuple[LexborNode | None, int, bool]] = []
     node: LexborNode | None = root
@@ -53,33 +66,36 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
                 if open_pre and tags[parent] in PREFORMATTED:
                     open_pre -= 1
             node, parent, in_text_block = stack.pop()
-        tag = node.tag
-        child, text, own, block = None, "", _NO_ATTRIBUTES, False
-        if tag == "-text":
-            text = node.text_content or ""
+        try:
+            tag, kind = known[node.tag_id]
+        except KeyError:
+            tag, kind = known[node.tag_id] = _classify(node.tag)
+        if kind == _TEXT:
+            child, text, own, block = None, node.text_content or "", _NO_ATTRIBUTES, False
             if not (in_run or open_pre) and text.isspace():
                 node = node.next
                 continue
-            tag, in_run = TEXT, True
-        elif tag is None or tag[0] == "-":
-            node = node.next
-            continue
-        elif tag in OPAQUE:
-            if tag == "title":
-                text = node.text()
-            elif tag == "script":
-                kind = (node.attrs.get("type") or "").lower()
-                if kind.startswith(_DATA_SCRIPTS):
-                    text, own = node.text(), {"type": kind}
-                    in_run = True
-        else:
-            child, own = node.first_child, node.attributes
+            in_run = True
+        elif kind < _TEXT:
+            child, text, own = node.first_child, "", node.attributes
             if "hidden" in own or ("style" in own and _HIDING_STYLE.search(own["style"] or "")):
                 hidden.append(count)
             # A custom element is a block unless it stands in a line of text.
-            block = tag in BLOCKS or not (in_run or in_text_block or "-" not in tag)
+            block = kind == _BLOCK or (kind == _CUSTOM and not (in_run or in_text_block))
             if block:
                 in_run = False
+        elif kind == _OPAQUE:
+            child, text, own, block = None, "", _NO_ATTRIBUTES, False
+            if tag == "title":
+                text = node.text()
+            elif tag == "script":
+                language = (node.attrs.get("type") or "").lower()
+                if language.startswith(_DATA_SCRIPTS):
+                    text, own = node.text(), {"type": language}
+                    in_run = True
+        else:
+            node = node.next
+            continue
         tags.append(tag)
         parents.append(parent)
         texts.append(text)

@@ -21,7 +21,8 @@ class XPaths:
     def __init__(self, tree: NodeTree) -> None:
         self._tree = tree
         self._paths = {-1: ""}
-        self._steps = {0: tree.tags[0] if self._has_plain_name(0) else "*"}
+        is_plain = _is_plain_name(tree.tags[0]) and 0 not in tree.namespaced
+        self._steps = {0: tree.tags[0] if is_plain else "*"}
 
     def __getitem__(self, node: int) -> str:
         parents, paths = self._tree.parents, self._paths
@@ -42,27 +43,24 @@ class XPaths:
             paths[node] = path
         return path
 
-    def _has_plain_name(self, node: int) -> bool:
-        return _is_plain_name(self._tree.tags[node]) and node not in self._tree.namespaced
-
     def _name_children(self, parent: int) -> None:
-        tags, steps = self._tree.tags, self._steps
+        tags, ends, steps = self._tree.tags, self._tree.ends, self._steps
+        child, end, position = parent + 1, ends[parent], 0
         counts: dict[str, int] = {}
-        last: dict[str, int] = {}
-        position = 0
-        for child in self._tree.children(parent):
-            tag = tags[child]
-            if tag == TEXT:
-                continue
-            position += 1
-            if self._has_plain_name(child):
-                counts[tag] = count = counts.get(tag, 0) + 1
-                steps[child], last[tag] = f"{tag}[{count}]", child
-            else:
-                steps[child] = f"*[{position}]"
-        for tag, count in counts.items():
-            if count == 1:
-                steps[last[tag]] = tag
+        firsts: dict[str, int] = {}
+        while child < end:
+            if (tag := tags[child]) != TEXT:
+                position += 1
+                if not _is_plain_name(tag) or child in self._tree.namespaced:
+                    steps[child] = f"*[{position}]"
+                elif tag not in counts:
+                    steps[child], counts[tag], firsts[tag] = tag, 1, child
+                else:
+                    counts[tag] = count = counts[tag] + 1
+                    steps[child] = f"{tag}[{count}]"
+                    if count == 2:
+                        steps[firsts[tag]] = f"{tag}[1]"
+            child = ends[child]
 
     @cached_property
     def _element_numbers(self) -> list[int]:

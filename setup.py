@@ -2,6 +2,7 @@
 
 from setuptools import find_packages, setup
 
+SEARCH = ["bm25s>=0.3", "PyStemmer>=3"]
 EXTRAS = {
     "s3": ["apache-beam[aws]"],
     "gcp": ["apache-beam[gcp]"],
@@ -10,11 +11,13 @@ EXTRAS = {
     "yaml": ["apache-beam[yaml]"],
     "pandas": ["pandas"],
     "tokenizers": ["tokenizers>=0.20"],
+    "qa": [*SEARCH, "torch>=2.7", "transformers>=5"],
 }
 # What `make test` and `make lint` need.
 EXTRAS["dev"] = [
     *EXTRAS["pandas"],
     *EXTRAS["tokenizers"],
+    *SEARCH,
     "duckdb",
     "hypothesis",
     "import-linter",
@@ -32,7 +35,9 @@ EXTRAS["test-all"] = [
     *EXTRAS["s3"],
     *EXTRAS["dask"],
     *EXTRAS["yaml"],
+    *EXTRAS["qa"],
     "build",
+    "datasets",
     "moto[server]",
     "playwright",
     "setuptools>=77",

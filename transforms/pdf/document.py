@@ -31,7 +31,7 @@ _MOSTLY_UNREADABLE = 0.5
 # A stamp or a page number on a scan is no text layer.
 _FEW_CHARACTERS = 120
 _PROBLEMS = {
-    "no_text_layer": "is a picture with no text layer; run OCR on the file first",
+    "no_text_layer": "is a picture with no usable text layer; run OCR on the file first",
     "unreadable_text": "has fonts that do not say which characters they draw; run OCR on the file",
     "damaged": "is damaged and cannot be read",
 }
@@ -41,7 +41,7 @@ def read_pdf(
     data: bytes, settings: PdfSettings, images: bool = True, passwords: Sequence[str] = ()
 ) -> Outline:
     """Read a PDF. Pages that give no text are named in warnings; if none does, it is an error."""
-    pdf, password = _open(data, passwords)
+    pdf, password = open_pdf(data, passwords)
     with closing(pdf):
         reader = _PageReader(data, password, settings, images)
         sheets = list(reader.read(len(pdf)))
@@ -55,7 +55,8 @@ def read_pdf(
         return Outline(blocks, read_metadata(pdf, title), len(pdf), warnings)
 
 
-def _open(data: bytes, passwords: Sequence[str]) -> tuple[pypdfium2.PdfDocument, str]:
+def open_pdf(data: bytes, passwords: Sequence[str]) -> tuple[pypdfium2.PdfDocument, str]:
+    """Return the document and the password that opened it."""
     for password in ("", *passwords):
         try:
             return pypdfium2.PdfDocument(data, password), password

@@ -1,13 +1,17 @@
 """Runs PDF work in a child process, so that a crash, a hang or a huge page costs one document."""
 
+import multiprocessing
 import os
 import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
+from multiprocessing.util import Finalize
 from pathlib import Path
+from typing import TypeVar
 
 from loky import ProcessPoolExecutor
 
@@ -15,6 +19,8 @@ from schemas.errors import DocumentError, UsageError
 from schemas.outline import Outline
 from transforms.pdf.settings import PdfSettings
 from transforms.resources import load_resource, read_resource
+
+T = TypeVar("T")
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
@@ -33,11 +39,19 @@ def extract_pdf(data: bytes, settings: PdfSettings, images: bool = True) -> Outl
             copy = Path(folder, "references.toml")
             copy.write_bytes(load_resource(settings.references, bytes))
             return extract_pdf(data, replace(settings, references=str(copy)), images)
+    return guarded(_read, data, settings, images)
+
+
+def guarded(work: Callable[..., T], data: bytes, settings: PdfSettings, *arguments: object) -> T:
+    """Return `work(data, settings, passwords, *arguments)` from the child, within the limits.
+
+    `work` is a top-level function. All that goes wrong with the PDF raises `DocumentError`.
+    """
     passwords = _passwords(settings.password_file) if settings.password_file else []
     with _turn:
-        work = _ready_child().submit(_read, data, settings, images, passwords)
+        future = _ready_child().submit(_limited, work, data, settings, passwords, *arguments)
         try:
-            outline: Outline = work.result(settings.pdf_timeout)
+            result: T = future.result(settings.pdf_timeout)
         except TimeoutError:
             _stop_child()
             raise DocumentError(
@@ -53,7 +67,14 @@ def extract_pdf(data: bytes, settings: PdfSettings, images: bool = True) -> Outl
         except KeyboardInterrupt:
             _stop_child()
             raise
-    return outline
+    return result
+
+
+def close() -> None:
+    """Stop this process's child, if it has one. The next PDF starts another."""
+    with _turn:
+        if os.getpid() in _children:
+            _children.pop(os.getpid()).shutdown()
 
 
 def _passwords(uri: str) -> list[str]:
@@ -71,7 +92,16 @@ def _ready_child() -> ProcessPoolExecutor:
         except BrokenExecutor:
             _stop_child()
     child = _children[os.getpid()] = ProcessPoolExecutor(1, env=_ONE_THREAD)
-    child.submit(_start, os.getpid()).result()
+    # The workers of a Pool or of Dask are daemons, which may start no child lest it outlive them.
+    # Ours leaves with its parent.
+    process = multiprocessing.current_process()
+    daemon, process.daemon = process.daemon, False
+    try:
+        child.submit(_start, os.getpid()).result()
+    finally:
+        process.daemon = daemon
+    # Such a worker waits for its children when it ends, and runs no `atexit` function first.
+    Finalize(None, close, exitpriority=100)
     return child
 
 
@@ -93,12 +123,16 @@ def _start(parent: int) -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _read(data: bytes, settings: PdfSettings, images: bool, passwords: list[str]) -> Outline:
+def _read(data: bytes, settings: PdfSettings, passwords: list[str], images: bool) -> Outline:
     from transforms.pdf.document import read_pdf
 
+    return read_pdf(data, settings, images, passwords)
+
+
+def _limited(work: Callable[..., T], data: bytes, settings: PdfSettings, *arguments: object) -> T:
     _limit_memory(settings.pdf_memory_mb << 20)
     try:
-        return read_pdf(data, settings, images, passwords)
+        return work(data, settings, *arguments)
     except (DocumentError, UsageError):
         raise
     except MemoryError:

@@ -118,6 +118,7 @@ class Exhibit(Box):
     # Tables only: the x of the boundaries between columns.
     dividers: list[float] = field(default_factory=list)
     caption_above: bool = True
+    caption_box: Box | None = None
 
 
 @dataclass(slots=True)

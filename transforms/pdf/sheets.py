@@ -215,7 +215,7 @@ class _SheetReader:
         text, order = self._take(lines, caption)
         table = finish_table(grid, self.sheet.number, self.sheet.turn)
         above = not caption or caption.y < box.y
-        self.sheet.exhibits.append(Exhibit(*box.edges, text, table, order, grid.layout.xs, above))
+        self._add(Exhibit(*box.edges, text, table, order, grid.layout.xs, above), caption)
 
     def _add_figure(self, box: Box, caption: Caption, images: bool) -> None:
         lines = [line for line in self._lines_in(box) if line not in self.used]
@@ -226,4 +226,9 @@ class _SheetReader:
         if images:
             turn = self.sheet.turn
             figure.image = self.renderer.png(box.turned(-turn), self.settings.figure_dpi, turn)
-        self.sheet.exhibits.append(Exhibit(*box.edges, text, figure, order))
+        self._add(Exhibit(*box.edges, text, figure, order), caption)
+
+    def _add(self, exhibit: Exhibit, caption: Caption | None) -> None:
+        # A plain box lets go of the caption's lines.
+        exhibit.caption_box = Box(*caption.edges) if caption else None
+        self.sheet.exhibits.append(exhibit)

@@ -1,0 +1,120 @@
+"""`docbeam ask`: answers from an output folder, with their sources."""
+
+import argparse
+import io
+import json
+import re
+import sys
+from typing import TYPE_CHECKING
+
+from beam_jobs.arguments import accept_beam_options, positive
+from schemas.errors import UsageError
+from transforms.qa.answers import READ_TOKENS, TOP, Answer
+from transforms.qa.extra import MODELS, SEARCH, require
+from transforms.qa.model_card import DEFAULT_READER
+
+if TYPE_CHECKING:
+    from schemas.rows import SpanRow
+
+_SHOWN_AROUND = 70
+# A document must not be able to send commands to the terminal.
+_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.usage = "%(prog)s DIR (QUESTION | --questions FILE --output FOLDER) [options]"
+    add = parser.add_argument
+    add("folder", metavar="DIR", help="an output folder of `docbeam extract`")
+    add(
+        "question",
+        metavar="QUESTION",
+        nargs="*",
+        help="the question, or - to answer each line of standard input",
+    )
+    add(
+        "--reader",
+        metavar="MODEL",
+        default=DEFAULT_READER,
+        help="a Hugging Face name or a folder (default: %(default)s, which reads English)",
+    )
+    add("--top", metavar="N", type=positive, default=TOP, help="answers to give (default: 5)")
+    add(
+        "--read-tokens",
+        metavar="N",
+        type=positive,
+        default=READ_TOKENS,
+        help="how much is read for a question; more is slower (default: %(default)s)",
+    )
+    add("--scope", metavar="TEXT", default="", help="search only the doc_ids that start so")
+    add("--json", action="store_true", help="print a line of JSON for each question")
+    add(
+        "--questions",
+        metavar="FILE",
+        help="answer many as a Beam job: JSON Lines, JSON, CSV, Parquet, or one on each line",
+    )
+    add("--output", "-o", metavar="FOLDER", help="where --questions writes its Parquet files")
+    accept_beam_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Answer one question, or a file of them."""
+    from transforms.io.unicode import well_formed
+
+    question = " ".join(args.question).strip()
+    if bool(question) == bool(args.questions):
+        raise UsageError("give either a QUESTION or --questions FILE")
+    if bool(args.questions) != bool(args.output):
+        raise UsageError("--questions and --output go together")
+    if question and (args.beam_options or args.workers):
+        raise UsageError("--workers and Beam's options need --questions")
+    require(*SEARCH, *MODELS)
+    if args.questions:
+        from beam_jobs.ask_many import ask_many
+
+        return ask_many(args)
+    from beam_jobs.qa_input import notify, open_run, warn_of_language
+
+    open_run(args.folder)
+    from transforms.qa.answering import Asker
+
+    asker = Asker(args.folder, args.reader, read_tokens=args.read_tokens, notify=notify)
+    if not asker.index.rows_of(args.scope):
+        raise UsageError(f"no passage has a doc_id that starts with {args.scope!r}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    for line in filter(str.strip, sys.stdin) if question == "-" else [question]:
+        asked = well_formed(line.strip())
+        warn_of_language(args.reader, asked)
+        answers = asker.ask(asked, args.top, args.scope)
+        if args.json:
+            print(json.dumps({"question": asked, "answers": answers}, ensure_ascii=False))
+        else:
+            shown = [_shown(number, answer) for number, answer in enumerate(answers, 1)]
+            print("\n\n".join(shown) or "No passage has a word of the question.")
+        print(end="\n" if question == "-" and not args.json else "", flush=True)
+    return 0
+
+
+def _shown(number: int, answer: Answer) -> str:
+    text, start, end = answer["passage"], answer["start"], answer["end"]
+    first = max(text.rfind("\n", 0, start) + 1, start - _SHOWN_AROUND)
+    after = text[end:].partition("\n")[0]
+    quote = (
+        f"{'…' * (first > 0 and text[first - 1] != chr(10))}{text[first:start]}[{text[start:end]}]"
+        f"{after[:_SHOWN_AROUND]}{'…' * (len(after) > _SHOWN_AROUND)}"
+    )
+    places = list(dict.fromkeys(filter(None, map(_place, answer["spans"]))))
+    if len(places) > 2:
+        places = [f"{places[0]} to {places[-1]}"]
+    lines = [
+        f"{number}. {answer['answer']} (score {answer['score']:.1f})",
+        quote,
+        " > ".join(answer["path"]),
+        ", ".join([answer["url"] or answer["source"] or answer["doc_id"], *places]),
+    ]
+    return "\n   ".join(_CONTROLS.sub(" ", line).strip() for line in lines if line)
+
+
+def _place(span: "SpanRow") -> str | None:
+    return f"page {span['page']}" if span["page"] else span["xpath"]

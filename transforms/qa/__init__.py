@@ -1,0 +1,1 @@
+"""Question answering over an output folder: retrieval, annotations, reading and training."""

@@ -1,0 +1,122 @@
+"""Answers a question: retrieves passages, reads them and ranks what the reader marks."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import torch
+
+from schemas.rows import SpanRow
+from transforms.io.run import read_run
+from transforms.qa.answers import READ_TOKENS, TOP, Answer
+from transforms.qa.conversion import conversion_of, without_tags
+from transforms.qa.index import Hit, Index, Notify
+from transforms.qa.model_card import DEFAULT_READER
+from transforms.qa.reader import Reader
+from transforms.qa.spans import best_spans
+from transforms.qa.text import phrase
+from transforms.qa.windows import Window
+
+_WINDOWS_OF_A_PASSAGE = 3
+_LEAST_WINDOW_TOKENS = 16
+# What a point of BM25 and a point of relevance count, beside the logits of a span's two ends.
+_SEARCH_WEIGHT = 1.0
+_RELEVANCE_WEIGHT = 1.0
+
+
+class Candidate(NamedTuple):
+    """A span of a passage, with the reader's scores."""
+
+    hit: Hit
+    start: int
+    end: int
+    span_score: float
+    relevance: float
+
+    @property
+    def score(self) -> float:
+        """What answers are ranked by."""
+        passage_score = _SEARCH_WEIGHT * self.hit.score + _RELEVANCE_WEIGHT * self.relevance
+        return self.span_score + passage_score
+
+
+class Asker:
+    """Holds an output folder's index and a reader, to answer one question after another.
+
+    `read_tokens` is how much the reader reads for each question: more is slower and finds more.
+    """
+
+    def __init__(
+        self,
+        folder: str,
+        reader: str = DEFAULT_READER,
+        *,
+        read_tokens: int = READ_TOKENS,
+        notify: Notify = lambda message: None,
+    ) -> None:
+        run = read_run(str(folder))
+        self.reader, self.index = Reader(str(reader)), Index(run, notify)
+        self._read_tokens = read_tokens
+        self._leaves_are_lines = run.settings.tags in ("plain", "words")
+        if self.reader.card and (warning := self.reader.card.warning(conversion_of(run))):
+            notify(f"warning: {warning}")
+
+    def ask(self, question: str, top: int = TOP, scope: str = "") -> list[Answer]:
+        """Return the best distinct answers, from documents whose `doc_id` starts with `scope`."""
+        answers: dict[str, Answer] = {}
+        for candidate in sorted(self.candidates(question, top, scope), key=lambda c: -c.score):
+            answer = self._answer(candidate)
+            if (key := phrase(answer["answer"])).strip():
+                answers.setdefault(key, answer)
+        return list(answers.values())[:top]
+
+    def candidates(self, question: str, top: int = TOP, scope: str = "") -> Iterator[Candidate]:
+        """Yield the best spans of each window that is read."""
+        read = list(self._to_read(question, scope))
+        with torch.inference_mode():
+            logits = self.reader.logits([window for _, window in read])
+        for (hit, window), (starts, ends, relevance) in zip(read, logits, strict=True):
+            scores = starts.cpu().numpy(), ends.cpu().numpy()
+            for score, start, end in islice(
+                best_spans(window, *scores, self.index.tag_pattern), top
+            ):
+                yield Candidate(hit, start, end, score, float(relevance))
+
+    def _to_read(self, question: str, scope: str) -> Iterator[tuple[Hit, Window]]:
+        left, windows = self._read_tokens, self.reader.windows
+        shortened = windows.shorten(question.strip())
+        for hit in self.index.search(question, left // _LEAST_WINDOW_TOKENS + 1, scope):
+            for window in windows.cut(shortened, hit.passage["text"])[:_WINDOWS_OF_A_PASSAGE]:
+                yield hit, window
+                left -= window.size
+                if left <= 0:
+                    return
+
+    def _answer(self, candidate: Candidate) -> Answer:
+        passage, start, end = candidate.hit.passage, candidate.start, candidate.end
+        text = without_tags(passage["text"][start:end], self.index.tag_pattern)
+        return {
+            "answer": " ".join(text.split()),
+            "score": round(candidate.score, 3),
+            "relevance": round(candidate.relevance, 3) if self.reader.card else None,
+            "search_score": round(candidate.hit.score, 3),
+            "doc_id": passage["doc_id"],
+            "passage_id": passage["passage_id"],
+            "source": passage["source"],
+            "url": passage["url"],
+            "path": passage["path"],
+            "spans": self._spans(passage, start, end),
+            "passage": passage["text"],
+            "start": start,
+            "end": end,
+        }
+
+    def _spans(self, passage: dict[str, Any], start: int, end: int) -> list[SpanRow]:
+        """Return the blocks that hold an answer if each is one line, and else all the passage's."""
+        spans: list[SpanRow] = passage["spans"]
+        text, content = passage["text"], passage["content"]
+        offset = len(text) - len(content)
+        lined = self._leaves_are_lines and content.count("\n") + 1 == len(spans)
+        if not (lined and text.endswith(content) and start >= offset):
+            return spans
+        return spans[text.count("\n", offset, start) : text.count("\n", offset, end) + 1]

@@ -1,0 +1,73 @@
+"""An answer as programs get it, and the Parquet files of many."""
+
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+from schemas.rows import SpanRow
+from transforms.qa.question_files import Question
+from transforms.qa.text import exact_match, partial_match
+
+FORMAT_VERSION = 1
+TOP = 5
+READ_TOKENS = 1000
+# Each says whether a question was answered rightly.
+MEASURES = ("exact", "top1", "top5")
+
+
+class Answer(TypedDict):
+    """`passage[start:end]`, less any tags, with where it came from."""
+
+    answer: str
+    score: float
+    # Only from a reader that docbeam trained.
+    relevance: float | None
+    search_score: float
+    doc_id: str
+    passage_id: str
+    source: str | None
+    url: str | None
+    path: list[str]
+    spans: list[SpanRow]
+    passage: str
+    start: int
+    end: int
+
+
+def answer_row(question: Question, answers: Sequence[Answer]) -> dict[str, Any]:
+    """Return a question's row, which is marked right or wrong if its answers are known."""
+    truths = [answer.text for answer in question.answers if answer.text]
+    texts = [answer["answer"] for answer in answers]
+    best = texts[0] if texts else None
+    marks = {
+        "exact": exact_match(best or "", truths),
+        "top1": partial_match(best or "", truths),
+        "top5": any(partial_match(text, truths) for text in texts[:5]),
+    }
+    row = {"id": question.id, "question": question.text, "answer": best, "answers": answers}
+    return {**row, "expected": truths, **(marks if truths else {})}
+
+
+def answer_schema() -> Any:
+    """Return the Arrow schema of `answer_row`."""
+    import pyarrow as pa
+
+    from schemas.datasets import SCHEMAS
+
+    text, passages = pa.string(), SCHEMAS["passages"]
+    answer = {
+        "answer": text,
+        **dict.fromkeys(("score", "relevance", "search_score"), pa.float64()),
+        **{
+            name: passages.field(name).type
+            for name in ("doc_id", "passage_id", "source", "url", "path", "spans")
+        },
+        "passage": text,
+        **dict.fromkeys(("start", "end"), pa.int32()),
+    }
+    columns = {
+        **dict.fromkeys(("id", "question", "answer"), text),
+        "answers": pa.list_(pa.struct(answer)),
+        "expected": pa.list_(text),
+        **dict.fromkeys(MEASURES, pa.bool_()),
+    }
+    return pa.schema(columns, {"docbeam.format_version": str(FORMAT_VERSION)})

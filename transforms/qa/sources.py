@@ -1,0 +1,92 @@
+"""Finds the documents that annotations name, and converts them again from their sources."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from schemas.errors import DocumentError
+from schemas.outline import Outline
+from schemas.plan import Piece
+from transforms import stages
+from transforms.document import Document, raise_if_failed
+from transforms.io import storage
+from transforms.io.read import read_piece
+from transforms.markup.outline import build_outline
+from transforms.settings import Settings
+
+Row = dict[str, Any]
+
+
+class Catalogue:
+    """The rows of `documents`, by each way of naming one."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._named: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        for row in rows:
+            name = row["source"].replace("\\", "/").rpartition("/")[2]
+            for key in (("doc_id", row["doc_id"]), ("url", row["url"]), ("source", name)):
+                self._named[key].append(row)
+            self._named["record", row["record"]].append(row)
+
+    def find(self, names: Mapping[str, str]) -> Row:
+        """Return the one document that has all these values. A `source` may be a path's end."""
+        if not names:
+            raise DocumentError("no_document", "name the document by doc_id, url or source")
+        source = names.get("source", "").replace("\\", "/").removeprefix("./")
+        keys = {**names, "source": source.rpartition("/")[2]} if source else names
+        rows = [
+            row
+            for row in min((self._named.get(key, []) for key in keys.items()), key=len)
+            if all(row[key] == value for key, value in names.items() if key != "source")
+            and (not source or _is_source(row["source"], source))
+        ]
+        if len(rows) == 1:
+            return rows[0]
+        shown = " and ".join(f"{key} {value!r}" for key, value in names.items())
+        if rows:
+            message = f"{len(rows):,} documents have {shown}; add doc_id, source or record"
+            raise DocumentError("several_documents", message)
+        raise DocumentError("no_document", f"no row of documents has {shown}")
+
+
+def _is_source(source: str, named: str) -> bool:
+    return source.replace("\\", "/").endswith("/" + named) or source == storage.absolute(named)
+
+
+def convert_again(
+    rows: Iterable[Row], settings: Settings
+) -> Iterator[tuple[Row, tuple[Document, Outline] | DocumentError]]:
+    """Yield each document with its outline, or why it has none. A container is read once."""
+    by_source: dict[str, dict[str | None, Row]] = defaultdict(dict)
+    for row in rows:
+        by_source[row["source"]][row["record"]] = row
+    for source, waiting in by_source.items():
+        near = next(iter(waiting)) if len(waiting) == 1 else None
+        for item in read_piece(Piece(source), settings, near):
+            if isinstance(item, Document) and item.origin.record in waiting:
+                row = waiting.pop(item.origin.record)
+                try:
+                    yield row, _outlined(item, row["sha256"], settings)
+                except DocumentError as error:
+                    yield row, error
+                if not waiting:
+                    break
+        for row in waiting.values():
+            yield row, DocumentError("unreadable", f"the document is no longer in {source}")
+
+
+def _outlined(document: Document, sha256: str, settings: Settings) -> tuple[Document, Outline]:
+    raise_if_failed(document.result)
+    data = document.data.encode() if isinstance(document.data, str) else document.data
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise DocumentError("changed", "the source has changed; run `docbeam extract` again")
+    for stage in stages.STAGES:
+        if stage is not stages.linearize:
+            [document] = stage([document], settings)
+    raise_if_failed(document.result)
+    if document.outline:
+        return document, document.outline
+    assert document.tree is not None and document.selection is not None
+    keep, url = document.selection.keep, document.origin.url
+    return document, build_outline(document.tree, keep, settings, url)

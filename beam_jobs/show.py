@@ -1,4 +1,4 @@
-"""`docbeam show`: one document on standard output. Starts no Beam."""
+"""`docbeam show`: one document on standard output, or as a page. Starts no Beam."""
 
 import argparse
 import base64
@@ -7,10 +7,10 @@ import json
 import sys
 from dataclasses import asdict, replace
 
-from beam_jobs.arguments import add_settings, read_settings
+from beam_jobs.arguments import add_settings, positive, read_settings
 from schemas.errors import DocumentError, UsageError
-from schemas.records import Result
-from transforms.document import raise_if_failed
+from schemas.records import Origin, Result
+from transforms.document import Document, raise_if_failed
 from transforms.settings import Settings
 
 _DATASETS_NEEDED = {"markdown": "documents", "text": "documents", "passages": "passages"}
@@ -19,7 +19,8 @@ _DATASETS_NEEDED = {"markdown": "documents", "text": "documents", "passages": "p
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
     parser.add_argument("file", metavar="FILE", help="a path or URI, or - for standard input")
-    parser.add_argument(
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument(
         "--format",
         "--as",
         choices=["markdown", "text", "json", "passages"],
@@ -27,49 +28,86 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="markdown",
         help="what to print (default: markdown)",
     )
+    form.add_argument(
+        "--html", metavar="OUT", help="write a page that shows what was extracted, and why"
+    )
     parser.add_argument(
         "--record",
         help="which document of a WARC, archive, Parquet or JSON Lines file, as the record "
         "column gives it (default: the first)",
     )
+    parser.add_argument(
+        "--pages",
+        type=positive,
+        default=100,
+        metavar="N",
+        help="with --html, most pages to draw of a PDF (default: 100)",
+    )
+    parser.add_argument(
+        "--draw-timeout",
+        type=float,
+        default=60.0,
+        metavar="X",
+        help="with --html, most seconds for drawing them (default: 60)",
+    )
     add_settings(parser, Settings)
 
 
 def run(args: argparse.Namespace) -> int:
-    """Print the document."""
+    """Print the document, or write its page."""
     from transforms.io.unicode import well_formed
 
     settings = read_settings(args, Settings)
+    if args.html is not None:
+        return _write_page(args, settings)
     settings = replace(settings, datasets=_DATASETS_NEEDED.get(args.format, settings.datasets))
-    try:
-        result = _convert(args.file, args.record, settings)
-    except DocumentError as error:
-        raise DocumentError(error.reason, f"{args.file}: {error} ({error.reason})") from error
-    assert result.document is not None
-    if args.record is None and result.document["record"] is not None:
-        note = f"showing record {result.document['record']}; choose another with --record"
-        print(note, file=sys.stderr)
-    for warning in result.document["warnings"]:
-        print(f"warning: {warning['message']}", file=sys.stderr)
+    _, result = _convert(args.file, args.record, settings)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     print(well_formed(_render(result, args.format)).rstrip("\n"))
     return 0
 
 
-def _convert(file: str, record: str | None, settings: Settings) -> Result:
-    from transforms.io import storage
-    from transforms.io.read import read_document
-    from transforms.single import extract
+def _write_page(args: argparse.Namespace, settings: Settings) -> int:
+    from transforms.report.settings import ReportSettings
+    from transforms.report.single import check_page_path, write_page
+
+    report = read_settings(args, ReportSettings)
+    check_page_path(args.html)
+    settings = replace(settings, datasets=Settings.datasets)
+    write_page(args.html, *_convert(args.file, args.record, settings), settings, report)
+    print(f"Open {args.html}")
+    return 0
+
+
+def _convert(file: str, record: str | None, settings: Settings) -> tuple[Document, Result]:
     from transforms.stages import convert
 
+    try:
+        document = _read(file, record, settings)
+        [result] = convert([document], settings)
+        raise_if_failed(result)
+    except DocumentError as error:
+        raise DocumentError(error.reason, f"{file}: {error} ({error.reason})") from error
+    assert result.document is not None
+    if record is None and result.document["record"] is not None:
+        note = f"showing record {result.document['record']}; choose another with --record"
+        print(note, file=sys.stderr)
+    for warning in result.document["warnings"]:
+        print(f"warning: {warning['message']}", file=sys.stderr)
+    return document, result
+
+
+def _read(file: str, record: str | None, settings: Settings) -> Document:
+    from transforms.io import storage
+    from transforms.io.read import read_document
+    from transforms.single import content_document
+
     if file == "-":
-        return extract(sys.stdin.buffer.read(), settings=settings)
+        return content_document(sys.stdin.buffer.read(), Origin(""), settings)
     if storage.describe(storage.absolute(file)) is None:
         raise UsageError(f"{file} is not a file; for a folder or glob, use `docbeam extract`")
-    [result] = convert([read_document(file, record, settings)], settings)
-    raise_if_failed(result)
-    return result
+    return read_document(file, record, settings)
 
 
 def _render(result: Result, form: str) -> str:

@@ -1,0 +1,1 @@
+"""Static pages that show a person what was extracted, and why."""

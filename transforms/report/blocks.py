@@ -1,0 +1,135 @@
+"""A web page's runs of text, with what the classifier and the boundary search made of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from schemas.errors import DocumentError
+from schemas.nodes import TEXT, NodeTree
+from schemas.records import Row
+from transforms import stages
+from transforms.content.selection import Selection
+from transforms.document import Document, raise_if_failed
+from transforms.linearize.words import count_words
+from transforms.settings import Settings
+
+MOST_BLOCKS = 5000
+# The rows of a larger tree, each with its features, would take gigabytes.
+_MOST_NODES = 300_000
+# So many short dropped blocks in a row are a menu, and are folded away.
+_FOLDED_FROM = 6
+_SHORT_WORDS = 20
+
+
+class Element(NamedTuple):
+    """A node that holds blocks."""
+
+    # As a CSS selector would name it.
+    name: str
+    xpath: str
+    score: float | None
+    # What the search made of it, if that is not what the classifier said.
+    overruled_as: bool | None
+
+
+@dataclass(slots=True)
+class Block:
+    """One run of text."""
+
+    number: int
+    element: Element
+    run: int
+    tag: str
+    text: str
+    kept: bool
+    boundary: Element | None
+    # Elements that start here, hold several blocks and were overruled.
+    opens: list[Element] = field(default_factory=list)
+
+    @property
+    def is_plain_boilerplate(self) -> bool:
+        """Whether it is short, and dropped with no disagreement."""
+        agreed = self.element.overruled_as is None and not self.opens
+        return not self.kept and agreed and count_words(self.text) < _SHORT_WORDS
+
+
+class Stretch(NamedTuple):
+    """Neighbouring blocks, shown or folded together."""
+
+    blocks: list[Block]
+    folded: bool
+
+
+class Section(NamedTuple):
+    """All the blocks under one boundary node, or between two."""
+
+    boundary: Element | None
+    size: int
+    stretches: list[Stretch]
+
+
+def judge(document: Document, settings: Settings) -> tuple[list[Block], Selection]:
+    """Run the content stages again. Raise `DocumentError` if they fail or the page is too large."""
+    settings = replace(settings, datasets="nodes")
+    documents = stages.parse_markup([document], settings)
+    if (tree := documents[0].tree) and len(tree.tags) > _MOST_NODES:
+        raise DocumentError("too_large", f"the document has over {_MOST_NODES:,} nodes")
+    for stage in (stages.featurize_nodes, stages.classify_nodes, stages.find_boundaries):
+        documents = stage(documents, settings)
+    raise_if_failed(documents[0].result)
+    selection = documents[0].selection
+    assert tree is not None and selection is not None
+    return list(_blocks(tree, selection.node_rows)), selection
+
+
+def _blocks(tree: NodeTree, rows: Sequence[Row]) -> Iterator[Block]:
+    # The rows of elements are those of the body's elements, in order.
+    elements = (n for n in range(tree.body, tree.ends[tree.body]) if tree.tags[n] != TEXT)
+    nodes = {row["xpath"]: next(elements) for row in rows if row["run"] is None}
+    boundary, boundary_nodes = None, range(0)
+    # The overruled elements that have started since the last block.
+    started: list[tuple[int, Element]] = []
+    previous: Block | None = None
+    before: list[tuple[int, Element]] = []
+    for row in rows:
+        node = nodes[row["xpath"]]
+        if row["run"] is None:
+            if row["is_boundary"]:
+                boundary = _element(tree, node, row, row["verdict_after"])
+                boundary_nodes = range(node, tree.ends[node])
+            elif tree.is_block[node] and row["verdict_before"] != row["verdict_after"]:
+                started.append((node, _element(tree, node, row, row["verdict_after"])))
+            continue
+        element = _element(tree, node, row, row["kept"])
+        above = element if row["is_boundary"] else boundary if node in boundary_nodes else None
+        number = previous.number + 1 if previous else 0
+        block = Block(number, element, row["run"], tree.tags[node], row["text"], row["kept"], above)
+        if previous:
+            # A wrapper shares its score with what it wraps, so one of them speaks for all.
+            holding = {each.score: each for top, each in before if top <= node < tree.ends[top]}
+            previous.opens = list(holding.values())
+            yield previous
+        previous, before, started = block, started, []
+    if previous:
+        yield previous
+
+
+def _element(tree: NodeTree, node: int, row: Row, verdict: bool) -> Element:
+    own_id, classes = (tree.attributes[node].get(name) or "" for name in ("id", "class"))
+    marks = [f"#{own_id}"] if own_id else [f".{name}" for name in classes.split()[:2]]
+    overruled = row["verdict_before"] not in (None, verdict)
+    name = (tree.tags[node] + "".join(marks))[:80]
+    return Element(name, row["xpath"], row["score"], verdict if overruled else None)
+
+
+def sections_of(blocks: list[Block]) -> list[Section]:
+    """Group blocks by boundary node, and fold long stretches of plain boilerplate."""
+    sections = []
+    for boundary, group in groupby(blocks, lambda block: block.boundary):
+        stretches = []
+        for is_plain, alike in groupby(group, lambda block: block.is_plain_boilerplate):
+            some = list(alike)
+            stretches.append(Stretch(some, is_plain and len(some) >= _FOLDED_FROM))
+        sections.append(Section(boundary, sum(len(each.blocks) for each in stretches), stretches))
+    return sections

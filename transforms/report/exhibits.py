@@ -1,0 +1,38 @@
+"""A document's tables and figures, ready for a page."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from schemas.records import Result, Row
+from schemas.rows import CellRow
+from transforms.report.grids import grid_rows, grid_size, table_csv
+
+MOST_OF_EACH = 200
+# A table's CSV is always whole.
+_MOST_CELLS_SHOWN = 3000
+
+
+@dataclass
+class Exhibit:
+    """A row of `tables` or `figures`."""
+
+    kind: Literal["table", "figure"]
+    # The end of its id: t1, f2.
+    anchor: str
+    row: Row
+    size: tuple[int, int] = (0, 0)
+    rows: list[list[CellRow | None]] = field(default_factory=list)
+    csv: bytes = b""
+
+
+def exhibits_of(result: Result) -> list[Exhibit]:
+    """Return the tables, then the figures."""
+    exhibits = []
+    for number, table in enumerate(result.tables[:MOST_OF_EACH], 1):
+        cells = table["cells"]
+        size = grid_size(cells)
+        rows = grid_rows(cells, _MOST_CELLS_SHOWN // max(size[1], 1))
+        exhibits.append(Exhibit("table", f"t{number}", table, size, rows, table_csv(cells)))
+    for number, figure in enumerate(result.figures[:MOST_OF_EACH], 1):
+        exhibits.append(Exhibit("figure", f"f{number}", figure))
+    return exhibits

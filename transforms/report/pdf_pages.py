@@ -1,0 +1,94 @@
+"""A PDF's stored rows, arranged by the page that they stand on."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple
+
+from schemas.records import Result, Row
+from transforms.report.exhibits import Exhibit
+from transforms.report.pictures import Picture
+
+_MOST_OUTLINES_A_PAGE = 5000
+
+
+class Outline(NamedTuple):
+    """A box to draw over a page."""
+
+    # The layer: text, caption, table, cell, header or figure.
+    kind: str
+    bbox: Sequence[float]
+    # Shared with the element that shows what was read from the box.
+    twin: str = ""
+
+
+@dataclass
+class Page:
+    """A page with what was read from it."""
+
+    number: int
+    picture: Picture | None = None
+    outlines: list[Outline] = field(default_factory=list)
+    exhibits: list[Exhibit] = field(default_factory=list)
+    # Tables that start on an earlier page.
+    continued: list[Exhibit] = field(default_factory=list)
+    passages: list[Row] = field(default_factory=list)
+
+
+def pages_to_draw(result: Result, most: int) -> list[int]:
+    """Choose pages: where a table or figure starts, or a warning points; then from the first."""
+    assert result.document is not None
+    rows: list[Row] = [*result.tables, *result.figures]
+    starts = sorted(row["page"] for row in rows if row["page"])
+    warned = [warning["page"] for warning in result.document["warnings"] if warning["page"]]
+    continued = (cell["page"] for table in result.tables for cell in table["cells"] if cell["page"])
+    first = range(1, min(result.document["page_count"], most) + 1)
+    wanted = dict.fromkeys(chain(warned[:2], starts, continued, warned, first))
+    return sorted(islice(wanted, most))
+
+
+def arrange_pages(
+    exhibits: Sequence[Exhibit], passages: Sequence[Row], pictures: Mapping[int, Picture]
+) -> list[Page]:
+    """Return the pages that have a picture, a table or a figure."""
+    numbers = {*pictures, *(exhibit.row["page"] or 1 for exhibit in exhibits)}
+    pages = {number: Page(number, pictures.get(number)) for number in sorted(numbers)}
+    for passage in passages:
+        if passage["kind"] not in ("table", "figure"):
+            spans = [span for span in passage["spans"] if span["page"] in pictures and span["bbox"]]
+            for span in spans:
+                outline = Outline("text", span["bbox"], f"p{passage['position']}")
+                pages[span["page"]].outlines.append(outline)
+            for number in {span["page"] for span in spans}:
+                pages[number].passages.append(passage)
+    for exhibit in exhibits:
+        row, page = exhibit.row, pages[exhibit.row["page"] or 1]
+        page.exhibits.append(exhibit)
+        for kind, bbox in ((exhibit.kind, row["bbox"]), ("caption", row.get("caption_bbox"))):
+            if bbox:
+                page.outlines.append(Outline(kind, bbox, f"{exhibit.anchor}-{kind}"))
+        for number, outlines in _cell_outlines(exhibit).items():
+            if number in pictures:
+                if number != page.number:
+                    pages[number].continued.append(exhibit)
+                    pages[number].outlines.append(_around(outlines))
+                pages[number].outlines += outlines
+    for page in pages.values():
+        del page.outlines[_MOST_OUTLINES_A_PAGE:]
+    return list(pages.values())
+
+
+def _cell_outlines(exhibit: Exhibit) -> dict[int, list[Outline]]:
+    by_page = defaultdict(list)
+    for cell in exhibit.row.get("cells", ()):
+        if cell["bbox"]:
+            kind = "header" if cell["is_header"] else "cell"
+            twin = f"{exhibit.anchor}-{cell['row']}-{cell['col']}"
+            by_page[cell["page"]].append(Outline(kind, cell["bbox"], twin))
+    return by_page
+
+
+def _around(outlines: list[Outline]) -> Outline:
+    lefts, tops, rights, bottoms = zip(*(outline.bbox for outline in outlines), strict=True)
+    return Outline("table", (min(lefts), min(tops), max(rights), max(bottoms)))

@@ -1,0 +1,29 @@
+"""The page of one document, outside any run."""
+
+import os
+import posixpath
+
+from schemas.errors import UsageError
+from schemas.records import Result
+from transforms.document import Document
+from transforms.io import storage
+from transforms.report.render import check_replaceable, render
+from transforms.report.settings import ReportSettings
+from transforms.report.view import make_view
+from transforms.settings import Settings
+
+
+def check_page_path(path: str) -> None:
+    """Raise `UsageError` unless a page may be written there."""
+    if not path or path.endswith("/") or os.path.isdir(storage.absolute(path)):
+        raise UsageError(f"--html takes the name of a file, not {path!r}")
+    check_replaceable(storage.absolute(path))
+
+
+def write_page(
+    path: str, document: Document, result: Result, settings: Settings, report: ReportSettings
+) -> None:
+    """Write one file that holds its own pictures, CSV and labels."""
+    view = make_view(result, document, settings, report)
+    page = render("document.html", view=view, datasets=settings.dataset_names, place=None)
+    storage.write_file(*posixpath.split(storage.absolute(path)), page)

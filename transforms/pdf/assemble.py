@@ -1,5 +1,7 @@
 """A document's sheets into the blocks of its outline."""
 
+import math
+import re
 from collections.abc import Sequence
 
 from schemas.outline import Block
@@ -7,6 +9,7 @@ from schemas.place import Place
 from schemas.table import Table
 from transforms.linearize.references import sentence_patterns
 from transforms.pdf.furniture import drop_furniture
+from transforms.pdf.geometry import bounds
 from transforms.pdf.headings import Bookmark, Placed, body_style, mark_headings
 from transforms.pdf.page import Exhibit, Paragraph, Sheet
 from transforms.pdf.reading_order import in_reading_order
@@ -15,7 +18,7 @@ from transforms.pdf.settings import PdfSettings
 from transforms.pdf.spelling import Speller
 from transforms.pdf.tables.continued import join_continued
 from transforms.pdf.tables.described import correct_headers, descriptions
-from transforms.pdf.text_shapes import MARKER, ends_sentence
+from transforms.pdf.text_shapes import CHECKBOX, MARKER, ends_sentence
 
 # How many notes, tables and figures may interrupt a paragraph.
 _LONGEST_INTERRUPTION = 25
@@ -38,10 +41,12 @@ def assemble(
     ]
     if body:
         flow, title = mark_headings(flow, body, bookmarks)
-    blocks = _blocks(_join_paragraphs(join_continued(flow, settings)))
+    typewritten = not body or body.font.mono
+    blocks = _blocks(_join_paragraphs(join_continued(flow, settings), typewritten))
 
     tables = [block.table for block in blocks if block.table]
-    texts = [*blocks, *(cell for table in tables for cell in table.cells)]
+    prose = [block for block in blocks if block.kind != "code"]
+    texts = [*prose, *(cell for table in tables for cell in table.cells)]
     speller = Speller(holder.text for holder in texts)
     for holder in texts:
         holder.text = speller.mend(holder.text)
@@ -57,21 +62,42 @@ def assemble(
     return blocks, title and speller.mend(title)
 
 
-def _join_paragraphs(flow: list[Placed]) -> list[Placed]:
+def _join_paragraphs(flow: list[Placed], typewritten: bool) -> list[Placed]:
     """Join the parts of paragraphs that a column's or page's end, or a float, interrupts."""
     joined: list[Placed] = []
     for placed in flow:
         part = placed.item
-        if (
-            isinstance(part, Paragraph)
-            and not placed.level
-            and (start := _start_of(part, placed, joined))
-        ):
+        if not isinstance(part, Paragraph) or placed.level:
+            joined.append(placed)
+            continue
+        if typewritten:
+            part.typed = ()
+        if part.typed:
+            if not (joined and _add_to_listing(joined[-1], part, placed.sheet)):
+                joined.append(placed)
+        elif start := _start_of(part, placed, joined):
             start.text = join_lines([start.text, part.text])
             start.open_ended = part.open_ended
         else:
             joined.append(placed)
     return joined
+
+
+def _add_to_listing(before: Placed, part: Paragraph, sheet: Sheet) -> bool:
+    start = before.item
+    if not isinstance(start, Paragraph) or not start.typed or before.level:
+        return False
+    gap = (part.top - start.bottom) / part.size
+    if before.sheet is not sheet or not -0.5 < gap < 3:
+        return False
+    start.typed += ((math.inf, ""),) * (gap > 1) + part.typed
+    start.left, start.top, start.right, start.bottom = bounds([start, part]).edges
+    return True
+
+
+def _listing(paragraph: Paragraph) -> str:
+    margin = min(left for left, _ in paragraph.typed)
+    return "\n".join(text and " " * round(left - margin) + text for left, text in paragraph.typed)
 
 
 def _start_of(part: Paragraph, placed: Placed, earlier: list[Placed]) -> Paragraph | None:
@@ -84,6 +110,8 @@ def _start_of(part: Paragraph, placed: Placed, earlier: list[Placed]) -> Paragra
             return None
         if not isinstance(start, Paragraph) or before.level or abs(start.size - part.size) > 0.25:
             continue
+        if start.typed:
+            return None
         if start.font != part.font and min(start.line_count, part.line_count) > 1:
             continue
         follows_on_page = (
@@ -95,6 +123,12 @@ def _start_of(part: Paragraph, placed: Placed, earlier: list[Placed]) -> Paragra
         unfinished = start.open_ended and not ends_sentence(start.text)
         return start if unfinished and (lowercase or not follows_on_page) else None
     return None
+
+
+def _item_marker(text: str) -> re.Match[str] | None:
+    marker = MARKER.match(text)
+    choices = CHECKBOX.match(text) and CHECKBOX.search(text, 1)
+    return marker if marker and marker.end() < len(text) and not choices else None
 
 
 def _blocks(flow: list[Placed]) -> list[Block]:
@@ -111,7 +145,9 @@ def _blocks(flow: list[Placed]) -> list[Block]:
                 block = Block("figure", item.caption, "figure", place, figure=item.content)
         elif placed.level:
             block = Block("heading", item.text, f"h{placed.level}", place, level=placed.level)
-        elif (marker := MARKER.match(item.text)) and marker.end() < len(item.text):
+        elif item.typed:
+            block = Block("code", _listing(item), "pre", place)
+        elif marker := _item_marker(item.text):
             indents = [x for x in indents if 0.5 * item.size < item.left - x < 10 * item.size]
             text, number = item.text[marker.end() :], marker["number"] or ""
             block = Block("item", text, "li", place, depth=len(indents), marker=number)

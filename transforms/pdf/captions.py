@@ -1,7 +1,7 @@
 """Captions: lines that start with a label and are neither prose nor a list of contents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -20,6 +20,8 @@ Side = Literal["auto", "above", "below"]
 # How far a caption may stand from what it names, in points.
 _REACH = 75
 _SEPARATORS = " .:：．|–—-"
+_WORD_GOES_ON = re.compile("[a-z]")
+_SMALL_WORD = re.compile(r" [a-z]{2,}(s|ed) ")
 _PAGE_NUMBER = re.compile(r"\d{1,4}|[ivx]+")
 
 
@@ -43,20 +45,45 @@ def find_captions(
     if not starts:
         return []
     above = {b: a for stack in stacks for a, b in pairwise(stack)}
-    captions = []
+    firsts: dict[Line, list[Line]] = {}
+    taken: set[Line] = set()
     for line, (label, index) in starts.items():
-        if reads_as_prose(line.text, label, settings) and not _stands_out(line):
+        if line in taken or _is_prose(line, label, settings):
             continue
         if line in above and _carries_on(above[line], line, label):
             continue
-        first = _first_line(line, label, rows[index], set(starts))
-        if _lists_contents(first, rows[index]):
-            continue
-        parts = _all_lines(first, label, rows[index + 1 :], rules, set(starts))
+        first = _first_line(line, label, rows[index], starts.keys())
+        if not _lists_contents(first, rows[index]):
+            firsts[line] = first
+        taken.update(first)
+    captions: list[Caption] = []
+    for line, first in firsts.items():
+        label, index = starts[line]
+        parts = _all_lines(first, label, rows[index + 1 :], rules, taken)
         lines = [line for part in parts for line in part]
         text = join_lines([_joined(part).text for part in parts])
-        captions.append(Caption(*bounds(lines).edges, label, text, lines))
+        caption = Caption(*bounds(lines).edges, label, text, lines)
+        if twin := next((other for other in captions if _translates(caption, other)), None):
+            captions.remove(twin)
+            box, text = bounds([twin, caption]), f"{twin.text} {text}"
+            caption = Caption(*box.edges, twin.label, text, twin.lines + lines)
+        captions.append(caption)
     return captions
+
+
+def _is_prose(line: Line, label: Label, settings: PdfSettings) -> bool:
+    rest = line.text[label.end :]
+    if _WORD_GOES_ON.match(rest):
+        return True
+    # A label in the font of the small letters that follow it is the subject of a sentence.
+    plain = _SMALL_WORD.match(rest) and len({word.font for word in line.words[:3]}) == 1
+    return bool(plain or reads_as_prose(line.text, label, settings)) and not _stands_out(line)
+
+
+def _translates(caption: Caption, above: Caption) -> bool:
+    """Tell the same caption in a second language."""
+    same = (caption.label.kind, caption.label.number) == (above.label.kind, above.label.number)
+    return same and caption.distance(above) < 1.2 * caption.lines[0].size
 
 
 def pair_captions(
@@ -132,6 +159,8 @@ def _carries_on(before: Line, line: Line, label: Label) -> bool:
         return False
     if word_would_fit(before, line, line.right) or is_centred(before, line):
         return False
+    if ends_sentence(before.text) and line.left - before.left > 3 * line.size:
+        return False
     rest = line.text[label.end :]
     titled = rest[:1] in ".:" and bool(rest.strip(_SEPARATORS))
     return not (titled and ends_sentence(before.text))
@@ -141,14 +170,17 @@ def _joined(part: list[Line]) -> Line:
     return part[0] if len(part) == 1 else make_line([word for line in part for word in line.words])
 
 
-def _first_line(line: Line, label: Label, row: list[Line], starts: set[Line]) -> list[Line]:
+def _first_line(line: Line, label: Label, row: list[Line], starts: Set[Line]) -> list[Line]:
     """Return the label's line with what follows it after a tab or a stretched space."""
     part = [line]
     for other in row[row.index(line) + 1 :]:
         gap = (other.left - part[-1].right) / line.size
         bare = len(part) == 1 and not line.text[label.end :].strip(_SEPARATORS)
         in_turn = other.order == part[-1].words[-1].order + 1
-        if other in starts or gap > ((8 if in_turn else 4) if bare else 2.5 if in_turn else 0):
+        # "Fig. 2  Table 1 as typed" is one caption; two bare labels are two.
+        if (other in starts and not (bare and in_turn and gap < 1.5)) or gap > (
+            (8 if in_turn else 4) if bare else 2.5 if in_turn else 0
+        ):
             break
         part.append(other)
     return part
@@ -187,6 +219,14 @@ def _all_lines(
                 for rule in rules
                 if not (bare and not rule.drawn)
             )
+        ):
+            break
+        # The body text that follows a short caption reaches further to the left.
+        if (
+            not bare
+            and len(parts) == 1
+            and last.left - line.left > 4 * em
+            and line.width > 1.3 * last.width
         ):
             break
         if not bare and not is_centred(last, line):

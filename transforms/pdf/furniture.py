@@ -8,7 +8,7 @@ from transforms.pdf.geometry import Box
 from transforms.pdf.page import Paragraph, Sheet
 
 # As shares of the page's height and width.
-_TOP_AND_BOTTOM, _SIDES = 0.16, 0.1
+_TOP_AND_BOTTOM, _SIDES = 0.16, 0.06
 _PAGE_NUMBER = re.compile(
     r"[-–—(\[|\s]*(?:(?:page|p\.|seite|página|第)\s*)?(?:(?:[A-Z]{1,2}[-–])?\d{1,4}|(?-i:[ivx]{1,6}))"
     r"(?:\s*(?:/|of|von|de|sur)\s*\d{1,4})?\s*(?:ページ|頁|页)?[-–—)\]|\s]*",
@@ -30,10 +30,11 @@ def drop_furniture(sheets: list[Sheet], body_size: float) -> None:
         pages = max(len(seen[side, key]) for key in _keys(paragraph.text, sheet.number))
         numeral = side != "side" and _PAGE_NUMBER.fullmatch(paragraph.text)
         least = 2 if page_count < 7 or depth < 0.08 else 3.0
-        if paragraph.size > 1.3 * body_size and side == "top":
+        masthead = paragraph.size > 1.3 * body_size and side == "top"
+        if masthead:
             # Slides repeat a title now and then; a masthead is on every page.
             numeral, least = None, max(3, 0.8 * page_count)
-        if numeral or pages >= least:
+        if (numeral or pages >= least) and not (masthead and sheet.number == sheets[0].number):
             furniture.add(paragraph)
             slots[side, round(depth * 300), paragraph.size].add(sheet.number)
     for _, paragraph, side, depth in marginal:

@@ -9,10 +9,15 @@ from typing import NamedTuple
 from transforms.pdf.page import Exhibit, Font, Paragraph, Sheet
 from transforms.pdf.text_shapes import BULLETS, DOT_LEADER, length
 
+_HAN_NUMBER = "[一二三四五六七八九十]+"
 _NUMBERING = re.compile(
-    r"(?:(?P<digits>\d{1,2}(?:[.．]\d{1,2}){0,4})[.．]?\s*\|?|[A-Z](?P<letter>(?:\.\d{1,2})+)\.?|[IVX]{1,5}\.)\s+(?=\D)"
-    r"|第\s*[\d一二三四五六七八九十]+\s*[章節节部]|[一二三四五六七八九十]+、"
+    r"(?:(?P<digits>\d{1,2}(?:[.．]\d{1,2}){0,4})[.．]?\s*\|?"
+    r"|[A-Z](?P<letter>(?:\.\d{1,2})+)\.?|[IVX]{1,5}\.)"
+    r"(?:\s+(?=\D)|(?<=[.．])(?=[ァ-鿿])|(?<=[.．]\d)(?=[ァ-鿿]))"
+    rf"|第\s*(?:\d+|{_HAN_NUMBER})\s*[章節节部]|{_HAN_NUMBER}、|[(（]{_HAN_NUMBER}[)）]"
 )
+# These head one box of a manual, not the text that follows it.
+_CALLOUTS = frozenset("note tip warning caution important 注 注意 注記 警告 ヒント 提示".split())
 _NAMES = re.compile(r",.*,|\*|[a-z]\d\b|\b[A-Z]\. [A-Z][a-z]+$")
 _LONGEST = 220
 _DEEPEST = 6
@@ -52,7 +57,8 @@ def body_style(sheets: Sequence[Sheet]) -> Style | None:
         for paragraph in sheet.paragraphs:
             # References are long, but come in short paragraphs.
             weight = len(paragraph.text) * min(paragraph.line_count, 6)
-            weights[paragraph.size, paragraph.font] += weight
+            # A manual may have more code than prose.
+            weights[paragraph.size, paragraph.font] += weight // 10 if paragraph.typed else weight
     return Style(*weights.most_common(1)[0][0], False) if weights else None
 
 
@@ -75,6 +81,12 @@ def mark_headings(
         and (level := _bookmarked(paragraph.text, placed.sheet.number, marked))
     }
     candidates = {placed: _style(p) for placed, p in paragraphs if _could_head(p, body)}
+    running = _running_styles(paragraphs, candidates)
+    candidates = {
+        placed: style
+        for placed, style in candidates.items()
+        if style not in running or placed in listed or _is_numbered(placed)
+    }
     leading = _leading(flow, candidates, body)
     counts = Counter(candidates.values())
     led = Counter(candidates[placed] for placed in leading)
@@ -103,6 +115,28 @@ def mark_headings(
 def _style(paragraph: Paragraph) -> Style:
     capitals = paragraph.text.isupper() and paragraph.text.isascii() and len(paragraph.text) > 5
     return Style(round(paragraph.size * 2) / 2, paragraph.font, capitals)
+
+
+def _is_numbered(placed: Placed) -> bool:
+    return isinstance(placed.item, Paragraph) and bool(_NUMBERING.match(placed.item.text))
+
+
+def _depth(paragraph: Paragraph) -> int:
+    """Return 2 for "3.1 Yields", and 0 where there is no such number."""
+    number = _NUMBERING.match(paragraph.text)
+    digits = number and (number["digits"] or number["letter"])
+    return 1 + len(re.findall("[.．]", digits)) if digits else 0
+
+
+def _running_styles(
+    paragraphs: list[tuple[Placed, Paragraph]], candidates: dict[Placed, Style]
+) -> set[Style]:
+    """Return the styles of quotations, notes and second languages, where a short line is common."""
+    long = Counter(
+        _style(p) for _, p in paragraphs if length(p.text) > _LONGEST and p.uniform > 0.8
+    )
+    counts = Counter(candidates.values())
+    return {s for s, count in long.items() if count > max(2, counts[s] / 2) and not s.font.bold}
 
 
 def _key(text: str) -> str:
@@ -184,18 +218,25 @@ def _could_head(paragraph: Paragraph, body: Style) -> bool:
     text, font = paragraph.text, paragraph.font
     if paragraph.line_count > 4 or length(text) > _LONGEST or font.math or text[0] in BULLETS:
         return False
-    letters = sum(map(str.isalpha, text))
-    if letters < 2 or letters < 0.45 * len(text) or (text[0].islower() and text[1:2].islower()):
+    numbered = _NUMBERING.match(text)
+    words = text[numbered.end() :] if numbered else text
+    letters = sum(map(str.isalpha, words))
+    if letters < 2 or letters < 0.45 * len(words) or (text[0].islower() and text[1:2].islower()):
+        return False
+    if (
+        "。" in text
+        or text.casefold() in _CALLOUTS
+        or (font.mono and not body.font.mono and not font.bold)
+    ):
         return False
     if (
         DOT_LEADER.search(text)
         or "=" in text
         or "@" in text
-        or text[-1] in ",;、。"
-        or text[0] in "(["
+        or text[-1] in ",;、，"
+        or (text[0] in "([" and not numbered)
     ):
         return False
-    numbered = _NUMBERING.match(text)
     larger = paragraph.size > 1.1 * body.size
     if text[-1] == "." and len(text) > 60 and not (numbered and font.bold):
         return False
@@ -203,6 +244,8 @@ def _could_head(paragraph: Paragraph, body: Style) -> bool:
         numbered and "." in (numbered["digits"] or "") and len(text) < 100 and text[-1] != "."
     ):
         return True
+    if numbered and not numbered[0].isascii() and paragraph.line_count == 1 and length(text) < 60:
+        return paragraph.size > 0.95 * body.size
     if paragraph.size < (0.7 if font.bold else 0.85) * body.size or font.mono:
         return False
     if font == body.font:
@@ -216,15 +259,18 @@ def _leading(flow: list[Placed], candidates: dict[Placed, Style], body: Style) -
     """Return the candidates that lead to text, directly or through lesser headings."""
     leading: set[Placed] = set()
     after: Placed | None = None
+    over_exhibit = False
     for placed in reversed(flow):
         if not isinstance(placed.item, Paragraph):
+            over_exhibit = True
             continue
-        if placed in candidates and after and isinstance(after.item, Paragraph):
+        if placed in candidates and over_exhibit and _is_numbered(placed):
+            leading.add(placed)
+        elif placed in candidates and after and isinstance(after.item, Paragraph):
             style, text = candidates[placed], after.item
             if after in candidates:
-                leads = (
-                    after in leading and candidates[after] != style and text.size < 1.2 * style.size
-                )
+                lesser = candidates[after] != style or _depth(text) > _depth(placed.item) > 0
+                leads = after in leading and lesser and text.size < 1.2 * style.size
             else:
                 bulleted = text.text[0] in BULLETS
                 leads = (
@@ -233,7 +279,7 @@ def _leading(flow: list[Placed], candidates: dict[Placed, Style], body: Style) -
                 leads &= style.font.bold or style.size >= 0.95 * body.size or style.size > text.size
             if leads:
                 leading.add(placed)
-        after = placed
+        after, over_exhibit = placed, False
     return leading
 
 
@@ -281,20 +327,21 @@ def _set_levels(found: dict[Placed, Paragraph], listed: dict[Placed, int], top: 
     shallowest = min((level for placed, level in listed.items() if placed in found), default=1)
     known: dict[Placed, int] = {}
     for placed, paragraph in found.items():
-        number = _NUMBERING.match(paragraph.text)
         if placed in listed:
             known[placed] = listed[placed] - shallowest
-        if number and (digits := number["digits"] or number["letter"]):
-            known[placed] = max(known.get(placed, 0), len(re.findall("[.．]", digits)))
+        if depth := _depth(paragraph):
+            known[placed] = max(known.get(placed, 0), depth - 1)
     votes: dict[Style, Counter[int]] = defaultdict(Counter)
     for placed, level in known.items():
         votes[_style(found[placed])][level] += 1
     levels: dict[Style, int] = {}
     level = -1
-    styles = dict.fromkeys(map(_style, found.values()))
+    styles = Counter(map(_style, found.values()))
     for style in sorted(
         styles, key=lambda s: (-s.size, not s.capitals, not s.font.bold, s.font.italic)
     ):
-        level = levels[style] = votes[style].most_common(1)[0][0] if style in votes else level + 1
+        # A stray number among many headings says nothing of their style.
+        voted = 4 * votes[style].total() > styles[style]
+        level = levels[style] = votes[style].most_common(1)[0][0] if voted else level + 1
     for placed, paragraph in found.items():
         placed.level = min(_DEEPEST, top + known.get(placed, levels[_style(paragraph)]))

@@ -106,6 +106,8 @@ class Paragraph(Box):
     indented: bool = False
     # The last line reaches the right margin, so the paragraph may go on in the next column.
     open_ended: bool = False
+    # Typewriter text only: each line's left edge in characters, and its text with all its spaces.
+    typed: tuple[tuple[float, str], ...] = ()
 
 
 @dataclass(slots=True, eq=False)

@@ -2,15 +2,19 @@
 
 from itertools import groupby, pairwise, takewhile
 
-from transforms.pdf.geometry import bounds, rows_of
+import numpy as np
+
+from transforms.pdf.geometry import Floats, bounds, edges_of, rows_of
 from transforms.pdf.page import Lead, Line, Paragraph
 from transforms.pdf.scripts import UNSPACED, is_right_to_left, join_lines, join_words
 from transforms.pdf.text_shapes import MARKER, ends_sentence, is_number, length
-from transforms.pdf.words import make_line
+from transforms.pdf.words import make_line, styled_words
 
 # The most white between two lines of a paragraph, in font sizes: double spacing.
 _LEADING = 1.5
 _LONG_LINE = 30
+# In font sizes.
+_NARROWEST_COLUMN = 9
 
 
 def stack_lines(rows: list[list[Line]]) -> list[list[Line]]:
@@ -95,7 +99,8 @@ def _could_be_cell(line: Line) -> bool:
 
 def make_paragraphs(lines: list[Line], prose: set[Line]) -> list[Paragraph]:
     """Return the paragraphs of the lines that no table or figure took."""
-    rows = [_close_gaps(row, prose) for row in rows_of(lines)]
+    wide = edges_of([line for line in lines if line.width > _NARROWEST_COLUMN * line.size])
+    rows = [_close_gaps(row, prose, wide) for row in rows_of(lines)]
     return [paragraph for stack in stack_lines(rows) for paragraph in _split(stack)]
 
 
@@ -110,20 +115,32 @@ def is_centred(a: Line, b: Line) -> bool:
     return abs(a.x - b.x) < 0.25 * a.size < abs(a.left - b.left) / 3
 
 
-def _close_gaps(row: list[Line], prose: set[Line]) -> list[Line]:
+def _close_gaps(row: list[Line], prose: set[Line], wide_lines: Floats) -> list[Line]:
     """Join what a tab or justification parted: a marker and its item, a label and its value."""
     joined = row[:1]
     for line in row[1:]:
         before = joined[-1]
         gap = (line.left - before.right) / line.size
-        wide = min(before.width, line.width) > 9 * line.size
+        wide = min(before.width, line.width) > _NARROWEST_COLUMN * line.size
         gutter = (wide and gap > 1.6) or (line in prose and (before in prose or gap > 3))
         in_turn = 0 < line.order - before.words[-1].order <= 1
-        if (in_turn and not gutter) or (gap < 3.5 and MARKER.fullmatch(before.text)):
+        tabbed = in_turn and not gutter and not _in_two_columns(before, line, wide_lines)
+        if tabbed or (gap < 3.5 and MARKER.fullmatch(before.text)):
             joined[-1] = make_line(before.words + line.words)
         else:
             joined.append(line)
     return joined
+
+
+def _in_two_columns(before: Line, line: Line, wide_lines: Floats) -> bool:
+    """Tell whether long lines end before a gap and others start after it, and none crosses it."""
+    left, top, right, _ = wide_lines.T
+    near, x = np.abs(top - line.top) < 4 * line.size, line.left - 0.3 * line.size
+    ending = near & (right < x) & (right > before.left)
+    start = np.abs(left - line.left) < 2 * line.size
+    starting = near & start & (left > before.right)
+    crossing = near & (left < before.right) & (right > line.left)
+    return bool(min(ending.sum(), starting.sum()) > 1 + 2 * crossing.sum())
 
 
 def _split(stack: list[Line]) -> list[Paragraph]:
@@ -133,7 +150,7 @@ def _split(stack: list[Line]) -> list[Paragraph]:
         near = stack[max(0, index - 3) : index + 2]
         if index < len(stack):
             usual = min(pitches[max(0, index - 3) : index + 2])
-            if not _breaks(stack[start:index][-4:], stack[index], near, usual):
+            if not _breaks(stack[max(start, index - 4) : index], stack[index], near, usual):
                 continue
         paragraphs.append(_paragraph(stack[start:index], near))
         start = index
@@ -143,8 +160,14 @@ def _split(stack: list[Line]) -> list[Paragraph]:
 def _breaks(so_far: list[Line], line: Line, near: list[Line], pitch: float) -> bool:
     last, em = so_far[-1], line.size
     ended = ends_sentence(last.text)
-    runs_on = line.text[0].islower() and not ended
+    margin = max([other.right for other in near])
+    # Chinese and Japanese have no small letters, but break a sentence only at the margin.
+    unspaced = not last.text.isascii() and bool(UNSPACED.search(last.text[-3:]))
+    full = length(last.text) >= _LONG_LINE and margin - last.right < 1.2 * em
+    runs_on = not ended and (line.text[0].islower() or (unspaced and full and len(so_far) > 1))
     if line.bottom - last.bottom > max(pitch, em) + (0.7 if runs_on else 0.28) * em:
+        return True
+    if last.font.mono and not line.font.mono and all(map(is_typed, so_far)) and not runs_on:
         return True
     if (marker := MARKER.match(line.text)) and (
         ended or MARKER.match(so_far[0].text) or not (marker["number"] or line.text[0] in "-–—o*")
@@ -163,20 +186,39 @@ def _breaks(so_far: list[Line], line: Line, near: list[Line], pitch: float) -> b
         return False
     if is_right_to_left(line.text):
         return ended and last.left - min(other.left for other in near) > 3 * em
-    margin = max([other.right for other in near])
-    if word_would_fit(last, line, margin):
+    if word_would_fit(last, line, margin) or (unspaced and ended and not full):
         # A heading is often broken early.
         return ended or not last.font.bold or margin - last.right > last.width
     shift = line.left - last.left
     if len(so_far) == 1:
-        return ended and shift > 0.7 * em and margin - last.right > em
+        # After a paragraph of one line, the next is indented just as far.
+        outdent = line.left - near[-1].left if margin - line.right < em else 0
+        return ended and (
+            (shift > 0.7 * em and margin - last.right > em)
+            or (abs(shift) < 0.3 * em and 0.7 * em < outdent < 2.5 * em)
+        )
     return shift < -0.7 * em or (shift > 0.7 * em and ended)
 
 
 def _share(line: Line) -> float:
     """Return the share of a line in its main font."""
-    own = sum(len(word.text) for word in line.words if word.font == line.font)
-    return own / sum(len(word.text) for word in line.words)
+    words = line.words if line.text.isascii() else styled_words(line.words)
+    own = sum(len(word.text) for word in words if word.font == line.font)
+    return own / sum(len(word.text) for word in words)
+
+
+def is_typed(line: Line) -> bool:
+    """Tell a line of typewriter text, which may have a number in front."""
+    return line.font.mono and _share(line) > 0.7
+
+
+def _as_typed(line: Line) -> tuple[float, str]:
+    word = max(line.words, key=lambda word: word.width)
+    step = max(word.width / length(word.text), 0.3 * line.size)
+    text = line.words[0].text
+    for a, b in pairwise(line.words):
+        text += " " * min(round((b.left - a.right) / step), 80) + b.text
+    return line.left / step, text
 
 
 def _paragraph(lines: list[Line], near: list[Line]) -> Paragraph:
@@ -195,6 +237,8 @@ def _paragraph(lines: list[Line], near: list[Line]) -> Paragraph:
         open_ended=length(last.text) >= _LONG_LINE
         and max(line.right for line in near) - last.right < 4 * last.size,
     )
+    if whole.font.mono and all(map(is_typed, lines)):
+        paragraph.typed = tuple(map(_as_typed, lines))
     # In a short paragraph the opening may be the greater part.
     plain = opening[-1] if opening[0].font == whole.font and len(lines) < 4 else whole
     if opening[0].font != plain.font:

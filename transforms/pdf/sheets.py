@@ -97,7 +97,8 @@ class _SheetReader:
         wanted = settings.pdf_tables == "all" or (settings.pdf_tables == "captioned" and for_tables)
         self._trace_pictures(bool(wanted))
         grids = self._grids() if wanted else {}
-        sure = [r for r, grid in grids.items() if is_table(grid, page.drawing, r.ruled)]
+        amid_prose = any(not line.font.mono and line.width > 20 * line.size for line in page.lines)
+        sure = [r for r, grid in grids.items() if is_table(grid, page.drawing, r.ruled, amid_prose)]
         prose = [line for line in page.prose if not any(region.holds(line) for region in grids)]
         walls = [*self.captions, *grids, *prose]
         tables: dict[Caption, Region] = {}
@@ -178,7 +179,7 @@ class _SheetReader:
                         f"a table on page {self.sheet.number} has too many cells; "
                         "raise --max-table-cells",
                     )
-                if could_be_table(grid := build_grid(layout), self.page.drawing):
+                if could_be_table(grid := build_grid(layout)):
                     grids[region] = grid
 
         for region in ruled_regions(self.page):

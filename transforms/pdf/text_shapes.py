@@ -5,15 +5,17 @@ import re
 from transforms.pdf.scripts import UNSPACED
 
 BULLETS = "•◦▪▫■□●○◆◇►▶➢➤‣⁃∙·・※✓✔\uf0b7\uf0a7\uf0d8\uf0fc\uf076\uf0a8\uf06e\uf06c"
+# Among several boxes to tick, the first is no bullet.
+CHECKBOX = re.compile("[□☐☑☒■√✓✔]")
 CURRENCIES = "$€£¥￥₹₩"
 # A bullet, or the number of a list item.
 MARKER = re.compile(
     rf"(?:[{BULLETS}]|[-–—*o](?=\s|$)"
     r"|(?P<number>(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})\.|\[\d{1,3}\])(?=\s|$)"
-    r"|（\d{1,2}）|[①-⑳]))\s*"
+    r"|\( \d{1,2} \)|（\d{1,2}）|[①-⑳]))\s*"
 )
 NUMBER = re.compile(
-    rf"[-–−+±<>≤≥~△▲(\[{CURRENCIES}\s]*[.,]?\d[-–−+±×/:;.,%‰*†‡()\[\]\d\s{CURRENCIES}]*"
+    rf"[-–−+±<>≤≥~△▲(\[{CURRENCIES}\s]*[.,]?\d[-–−+±×/:;.,%‰*†‡⁰¹²³⁴-⁹⁺⁻()\[\]\d\s{CURRENCIES}]*"
     r"(?:[a-zA-Z]{1,2}|[円人件年％])?(?:[-–−+]\d+)?[*)]*"
 )
 DOT_LEADER = re.compile(r"(?:[.·…‥・_]\s?){4,}|…{2,}")

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from transforms.pdf.geometry import Box, Floats, Ints, bounds, centred_in, rows_of, turn_all
 from transforms.pdf.page import Font, Glyphs, Line, Word
-from transforms.pdf.scripts import RIGHT_TO_LEFT, clean_word, join_words, needs_cleaning
+from transforms.pdf.scripts import RIGHT_TO_LEFT, UNSPACED, clean_word, join_words, needs_cleaning
 
 # In font sizes.
 _ASCENT = 0.8
@@ -15,6 +15,7 @@ _WORD_GAP = 0.17
 _LINE_GAP = 0.85
 
 _WATERMARK_SIZE = 24
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _SPACE, _IGNORED = 1, 2
 _CLASSES = np.zeros(0x10000, np.uint8)
 _CLASSES[[*range(32), *range(0x7F, 0xA0), *range(0x200B, 0x2010), 0xFEFF, 0xFFFE]] = _IGNORED
@@ -47,24 +48,34 @@ def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
 
 def make_line(words: list[Word]) -> Line:
     """Return the line of some words, given from left to right."""
-    main = words[0]
+    main, text = words[0], join_words(words)
     if len(words) > 1:
         weights: dict[tuple[Font, float], int] = {}
-        for word in words:
+        for word in words if text.isascii() else styled_words(words):
             style = word.font, word.size
             weights[style] = weights.get(style, 0) + len(word.text)
-        if len(weights) > 1:
+        if len(weights) > 1 or not text.isascii():
             style = max(weights, key=weights.__getitem__)
             main = next(word for word in words if (word.font, word.size) == style)
     box = words[0].left, main.top, max(words[-1].right, words[0].right), main.bottom
-    return Line(*box, join_words(words), main.size, main.font, words[0].order, words)
+    return Line(*box, text, main.size, main.font, words[0].order, words)
+
+
+def styled_words(words: list[Word]) -> list[Word]:
+    """Return the words that show a line's style: its Chinese or Japanese ones, if it has any."""
+    return [word for word in words if UNSPACED.search(word.text)] or words
+
+
+def _is_wide(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """Mark Chinese and Japanese characters."""
+    return (codes >= 0x2E80) & ((codes < 0xA000) | ((codes >= 0xFE10) & (codes < 0xFFF0)))
 
 
 def _written_downwards(glyphs: Glyphs, upright: Ints) -> NDArray[np.bool_]:
     """Mark vertical writing: upright Chinese or Japanese glyphs, each under the one before."""
     vertical = np.zeros(len(glyphs.codes), bool)
     codes = glyphs.codes[upright]
-    wide = (codes >= 0x2E80) & ((codes < 0xA000) | (codes >= 0xFE10))
+    wide = _is_wide(codes)
     if np.count_nonzero(wide) < 3:
         return vertical
     boxes, sizes = glyphs.boxes[upright], glyphs.sizes[upright][1:]
@@ -105,6 +116,9 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
     starts = np.flatnonzero(np.append(True, new_word))
     # A word takes its baseline and font from its largest glyph, a letter if it has one.
     count, codes = len(chosen), glyphs.codes[chosen]
+    text = _with_superscripts(text, codes, baseline, sizes, new_word)
+    model = _style_models(glyphs, chosen, new_line)
+    sizes, font_ids = sizes[model], glyphs.font_ids[chosen[model]]
     rank = (np.rint(np.minimum(sizes, 1e4)).astype(np.intp) * 2 + (codes >= ord("0"))) * count
     main = count - 1 - np.maximum.reduceat(rank + np.arange(count)[::-1], starts) % count
     texts = [text[a:b] for a, b in zip(starts.tolist(), [*starts[1:].tolist(), count], strict=True)]
@@ -118,12 +132,50 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
             (top + sizes[main]).tolist(),
             map(clean_word, texts) if needs_cleaning(text) else texts,
             sizes[main].round(1).tolist(),
-            map(glyphs.fonts.__getitem__, glyphs.font_ids[chosen[main]].tolist()),
+            map(glyphs.fonts.__getitem__, font_ids[main].tolist()),
             range(len(starts)),
         )
     )
     cuts = [*np.flatnonzero(np.append(True, new_line)[starts]).tolist(), len(words)]
     return [make_line(words[a:b]) for a, b in itertools.pairwise(cuts)]
+
+
+def _with_superscripts(
+    text: str,
+    codes: NDArray[np.uint32],
+    baseline: Floats,
+    sizes: Floats,
+    new_word: NDArray[np.bool_],
+) -> str:
+    """Keep an exponent or a note's mark out of the number before it: 10⁶ is not 106."""
+    raised = (np.diff(baseline) < -0.2 * sizes[:-1]) & (sizes[1:] < 0.9 * sizes[:-1])
+    raised &= (codes[:-1] >= ord("0")) & (codes[:-1] <= ord("9")) & ~new_word
+    for start in (np.flatnonzero(raised) + 1).tolist():
+        end = start + 1
+        while end < len(text) and sizes[end] == sizes[start] and not new_word[end - 1]:
+            end += 1
+        text = text[:start] + text[start:end].translate(_SUPERSCRIPTS) + text[end:]
+    return text
+
+
+def _style_models(glyphs: Glyphs, chosen: Ints, new_line: NDArray[np.bool_]) -> Ints:
+    """Return, for each glyph, the one whose font and size stand for it.
+
+    Latin letters amid Chinese or Japanese come from a companion font, which is no change of style.
+    In a line of code it is the other way round.
+    """
+    own, is_wide = np.arange(len(chosen)), _is_wide(glyphs.codes[chosen])
+    wide, sizes = np.flatnonzero(is_wide), glyphs.sizes[chosen]
+    if not len(wide):
+        return own
+    line, following = np.cumsum(np.append(False, new_line)), np.searchsorted(wide, own)
+    after, before = wide[np.minimum(following, len(wide) - 1)], wide[np.maximum(following - 1, 0)]
+    model = np.where(line[after] == line, after, before)
+    mono = np.array([font.mono for font in glyphs.fonts])[glyphs.font_ids[chosen]] & ~is_wide
+    first = np.flatnonzero(np.append(True, new_line))
+    is_code = mono[first] & (np.bincount(line, mono) > np.bincount(line, is_wide))
+    model = np.where(is_code[line], first[line], model)
+    return np.where((line[model] == line) & (np.abs(sizes[model] / sizes - 1) < 0.2), model, own)
 
 
 def _text(codes: NDArray[np.uint32]) -> str:
@@ -164,13 +216,33 @@ def _mend_lines(lines: list[Line]) -> list[Line]:
             before = mended[-1]
             em = min(line.size, before.size)
             inside = line.right < before.right and line.width < 3 * em
-            if inside or -em < line.left - before.right < 0.5 * em:
+            if inside or -em < line.left - before.right < 0.5 * em or _is_loose(before, line):
                 words = sorted(before.words + line.words, key=lambda word: word.left)
                 mended[-1] = make_line(words)
                 mended[-1].right = bounds(words).right
             else:
                 mended.append(line)
     return mended
+
+
+def _is_loose(before: Line, line: Line) -> bool:
+    """Tell whether a gap is no wider than the stretched spaces of the sentence around it."""
+    if len(before.words) < 4 and len(line.words) < 4:
+        return False
+    space = max(justified_space(before.words), justified_space(line.words))
+    return line.order == before.words[-1].order + 1 and 0 < line.left - before.right < 1.4 * space
+
+
+def justified_space(words: list[Word]) -> float:
+    """Return the width of the spaces between words of prose if most are equal, or else 0."""
+    if len(words) < 4 or 2 * sum(
+        word.text.islower() and word.text.isalpha() for word in words
+    ) < len(words):
+        return 0
+    gaps = sorted([b.left - a.right for a, b in itertools.pairwise(words)])
+    space = gaps[len(gaps) // 2]
+    equal = sum(abs(gap - space) < 0.06 * words[0].size for gap in gaps)
+    return space if equal > max(1, 0.7 * len(gaps)) and not words[0].font.mono else 0
 
 
 def _justified(row: list[Line]) -> list[Line]:

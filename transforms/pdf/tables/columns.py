@@ -176,15 +176,16 @@ def _parted(piece: Piece, dividers: list[Divider], xs: list[float]) -> list[Piec
     if first == last or len(piece.words) == 1:
         return [piece]
     gaps = [b.left - a.right for a, b in pairwise(piece.words)]
+    meeting = [
+        [d for d in dividers[first:last] if a.right < d.right + 1 and b.left > d.left - 1]
+        for a, b in pairwise(piece.words)
+    ]
+    # A heading over several columns seldom has a space at each of their boundaries, and no other.
+    one_each = len(gaps) == last - first > 1 and all(len(met) == 1 for met in meeting)
     cells = [0]
-    for gap, (a, b) in zip(gaps, pairwise(piece.words), strict=True):
-        cut = any(
-            a.right < divider.right + 1
-            and b.left > divider.left - 1
-            and not divider.ruled
-            and (gap > min(gaps) + 0.1 * piece.size or abs(b.left - divider.right) < 0.3)
-            for divider in dividers[first:last]
-        )
+    for gap, b, met in zip(gaps, piece.words[1:], meeting, strict=True):
+        wide = one_each or gap > min(min(gaps) + 0.1 * piece.size, 0.6 * piece.size)
+        cut = any(not d.ruled and (wide or abs(b.left - d.right) < 0.3) for d in met)
         cells.append(cells[-1] + cut)
     groups = groupby(zip(cells, piece.words, strict=True), lambda pair: pair[0])
     return [make_piece([word for _, word in group], piece.row) for _, group in groups]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from transforms.pdf.geometry import rows_of
 from transforms.pdf.page import Line, Rule, Word
 from transforms.pdf.text_shapes import DOT_LEADER
-from transforms.pdf.words import make_line
+from transforms.pdf.words import justified_space, make_line
 
 # In font sizes: a little more than a space.
 _GAP, _MONO_GAP = 0.45, 0.9
@@ -38,9 +38,10 @@ def cut_pieces(lines: list[Line], uprights: list[Rule]) -> list[Piece]:
         walls = [rule.left for rule in uprights if rule.top < row[0].y < rule.bottom]
         for line in row:
             words = _without_leaders(line)
-            start = 0
+            start, space = 0, 1.2 * justified_space(words)
             for end, (a, b) in enumerate(pairwise(words), 1):
-                if _apart(a, b, line.size) or any(a.right - 1.5 < x < b.left + 1.5 for x in walls):
+                walled = any(a.right - 1.5 < x < b.left + 1.5 for x in walls)
+                if walled or _apart(a, b, line.size, space):
                     pieces.append(make_piece(words[start:end], index))
                     start = end
             if words:
@@ -48,8 +49,8 @@ def cut_pieces(lines: list[Line], uprights: list[Rule]) -> list[Piece]:
     return pieces
 
 
-def _apart(a: Word, b: Word, size: float) -> bool:
-    if b.left - a.right > (_MONO_GAP if a.font.mono else _GAP) * size:
+def _apart(a: Word, b: Word, size: float, space: float) -> bool:
+    if b.left - a.right > max(space, (_MONO_GAP if a.font.mono else _GAP) * size):
         return True
     return bool(
         _PLAIN_NUMBER.fullmatch(a.text)

@@ -1,5 +1,6 @@
 """Tells a table from a chart's grid, a list, a formula or columns of prose."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -9,16 +10,18 @@ from transforms.pdf.page import Drawing
 from transforms.pdf.tables.rows import Grid
 from transforms.pdf.text_shapes import MARKER, is_number, length
 
+_SECTION_NUMBER = re.compile(r"[\dA-Z]{1,3}(\.\d+)*\.?( \D.*)?")
 
-def could_be_table(grid: Grid, drawing: Drawing) -> bool:
+
+def could_be_table(grid: Grid) -> bool:
     """The test for a region that a caption calls a table."""
     return grid.width > 1 and len(grid.rows) > 1 and len(grid.entries) > 2
 
 
-def is_table(grid: Grid, drawing: Drawing, ruled: bool) -> bool:
+def is_table(grid: Grid, drawing: Drawing, ruled: bool, amid_prose: bool) -> bool:
     """The test for a region with no caption to vouch for it."""
     full = [row for row in grid.slots if len(set(row) - {None}) > 1]
-    if not could_be_table(grid, drawing) or len(full) < 2 or _is_chart(grid, drawing):
+    if not could_be_table(grid) or len(full) < 2 or _is_chart(grid, drawing):
         return False
     pieces = grid.layout.pieces
     filled = grid.filled
@@ -33,9 +36,20 @@ def is_table(grid: Grid, drawing: Drawing, ruled: bool) -> bool:
     rules = sum(bool(grid.layout.rules_between(a.y, b.y)) for a, b in pairwise(grid.rows))
     if ruled and walled and rules:
         return filled > 0.25
-    if filled < 0.45 or _is_contents(texts) or (grid.width == 2 and _is_list(texts[0])):
+    # A table of ticks is mostly empty, but has all its headers.
+    headed = None not in grid.slots[0][1:] and len(texts[0]) > 0.8 * len(grid.rows)
+    if (
+        filled < (0.2 if ruled and headed else 0.45)
+        or _is_contents(texts)
+        or (grid.width == 2 and _is_list(texts[0]))
+    ):
         return False
     numeric = sum(2 * sum(map(is_number, column)) > len(column) > 1 for column in texts[1:])
+    in_full = sum(entry.width for entry in {entry for row in full for entry in row if entry})
+    if in_full < 0.35 * sum(entry.width for entry in grid.entries) and not (ruled and headed):
+        return False
+    if _is_listing(grid, amid_prose) and not (ruled and rules):
+        return False
     if ruled and rules:
         return len(full) > 2 or numeric > 0 or grid.width > 2 or rules > 1
     if len(full) < 3 or _aligned_share(grid) < 0.75:
@@ -45,8 +59,9 @@ def is_table(grid: Grid, drawing: Drawing, ruled: bool) -> bool:
     lengths = [length(piece.text) for piece in pieces]
     if grid.width == 2:
         # With no header it is a list of terms.
-        headed = [bool(row[1] and row[1].pieces[0].font.bold) for row in grid.slots[:2]]
-        return len(full) > 3 and filled > 0.85 and (bool(rules) or headed == [True, False])
+        bold = [bool(row[1] and row[1].pieces[0].font.bold) for row in grid.slots[:2]]
+        marked = ruled or bool(rules) or bold == [True, False]
+        return len(full) > 3 - ruled and filled > 0.85 and marked
     return len(full) > 3 and filled > 0.7 and bool(np.median(lengths) < 35)
 
 
@@ -72,6 +87,13 @@ def _is_chart(grid: Grid, drawing: Drawing) -> bool:
     return len(stray) > 2 * grid.width + 4 or len(heights) > 3 * len(grid.rows) + 12
 
 
+def _is_listing(grid: Grid, amid_prose: bool) -> bool:
+    """Tell code or a program's output, where the page's own text is not typewritten."""
+    pieces = grid.layout.pieces
+    typed = sum(piece.width for piece in pieces if piece.font.mono)
+    return amid_prose and typed > 0.85 * sum(piece.width for piece in pieces)
+
+
 def _is_list(first_column: list[str]) -> bool:
     marks = sum(len(text) < 3 or bool(MARKER.fullmatch(text)) for text in first_column)
     return marks > 0.7 * len(first_column)
@@ -81,7 +103,7 @@ def _is_contents(texts: list[list[str]]) -> bool:
     """Tell a table of contents: titles, and page numbers that never fall."""
     pages = [int(text) for text in texts[-1] if text.isdecimal()]
     return (
-        len(texts) <= 3
+        all(_SECTION_NUMBER.fullmatch(text) for column in texts[:-3] for text in column)
         and len(pages) > max(2, 0.7 * len(texts[-1]))
         and pages == sorted(pages)
         and sum(map(is_number, texts[-2])) < 0.3 * len(texts[-2])

@@ -60,12 +60,8 @@ def ruled_regions(page: Surroundings) -> list[Region]:
         # Between two framed tables, what has no frame belongs to neither.
         framed = [_is_framed(band, page) for band in bands]
         for index in range(1, len(bands) - 1):
-            if (
-                framed[index - 1]
-                and not framed[index]
-                and bands[index].height > 7
-                and kinds[index] != "columns"
-            ):
+            open_band = kinds[index] != "columns" or not _uprights(bands[index], page)
+            if framed[index - 1] and not framed[index] and bands[index].height > 7 and open_band:
                 kinds[index] = "other"
         for other, group in groupby(zip(kinds, bands, strict=True), lambda b: b[0] == "other"):
             if not other and (run := _trimmed(list(group), page)):
@@ -138,7 +134,13 @@ def _band_kind(band: Box, page: Surroundings, headed: bool) -> _Band:
     if not lines:
         return "empty" if band.height < 7 or inner or (uprights and band.height < 16) else "other"
     text, em = bounds(lines), lines[0].size
-    if page.captions.intersection(lines) or text.width - text.x_overlap(band) > 2.5 * em:
+    # Text may run out of the last cell of a grid, but not in from the left.
+    overflow = (
+        band.left - text.left
+        if inner and len(uprights) > len(inner)
+        else text.width - text.x_overlap(band)
+    )
+    if page.captions.intersection(lines) or overflow > 2.5 * em:
         return "other"
     prose = [line for line in lines if line in page.prose]
     if inner and (len(uprights) > len(inner) or len(inner) > 1 or headed or not prose):
@@ -150,6 +152,17 @@ def _band_kind(band: Box, page: Surroundings, headed: bool) -> _Band:
         band.bottom,
     ]
     if max(b - a for a, b in zip(heights[::2], heights[1::2], strict=True)) > 3.6 * em:
+        return "other"
+    # A sentence from margin to margin is no row, unless many rows stand around it.
+    if (
+        2
+        * sum(
+            len(row) == 1 and row[0].width > 0.8 * band.width and not _is_parted(row)
+            for row in rows
+        )
+        >= len(rows)
+        > 1
+    ):
         return "other"
     parted = [row for row in rows if _is_parted(row)]
     unmarked = [line for line in lines if not (prose and MARKER.fullmatch(line.text))] or lines
@@ -211,7 +224,26 @@ def extend_ruled(region: Region, page: Surroundings, taken: Sequence[Box]) -> Re
     )
     for further, direction in outwards:
         rows += _grow(body, _until_blocked(further, region, page, taken), page, direction, region)
-    return Region(*bounds([region, *(line for row in rows for line in row)]).edges, ruled=True)
+    box = bounds([region, *(line for row in rows for line in row)])
+    return Region(*bounds([box, *_labels_beside(box, body, page, taken)]).edges, ruled=True)
+
+
+def _labels_beside(
+    box: Box, rows: list[list[Line]], page: Surroundings, taken: Sequence[Box]
+) -> list[Line]:
+    """Return the row labels that stand to the left of the rules: one for most rows, and no more."""
+    if len(rows) < 4:
+        return []
+    em = rows[0][0].size
+    strip = Box(box.left - 4 * em, box.top, box.left, box.bottom)
+    labels = [line for line in page.within(box.top, box.bottom, strip) if line.x < box.left]
+    heights = [row[0].y for row in rows if is_number(row[0].text)]
+    level = sum(any(abs(label.y - y) < 0.3 * em for y in heights) for label in labels)
+    foreign = any(
+        line in page.prose or line in page.captions or any(other.holds(line) for other in taken)
+        for line in labels
+    )
+    return labels if level > max(3, 0.8 * len(labels), 0.5 * len(heights)) and not foreign else []
 
 
 def aligned_regions(page: Surroundings, taken: Sequence[Box]) -> list[Region]:

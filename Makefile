@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-all lint format
+.PHONY: run test test-all lint format model
 
 run: $(VENV)/.base
 	$(BIN)/docbeam extract examples --output output --overwrite
@@ -23,6 +23,11 @@ lint: $(VENV)/.dev
 format: $(VENV)/.dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# Rebuilds the shipped content model from the labelled pages in $(DATA)/html.
+model: $(VENV)/.base
+	$(if $(DATA),,$(error name the folder of the training data: make model DATA=FOLDER))
+	$(BIN)/docbeam train "$(DATA)/html" --output transforms/content/default_model.npz --credit "Trained on the Web Content Extraction Benchmark (Murrough-Foley, CC BY 4.0), the evaluation pages of trafilatura (adbar, Apache-2.0) and the benchmark of magic-html (OpenDataLab, Apache-2.0)."
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("docbeam needs Python 3.11 or later; try: make PYTHON=python3.11")'

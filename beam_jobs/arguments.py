@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import Field, fields
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
-from transforms.options import Options, flag, option_of
+from transforms.options import Options, flag, kind_of, option_of
 
 T = TypeVar("T", bound=Options)
 
@@ -56,9 +56,7 @@ def _argument(setting: Field[Any]) -> dict[str, Any]:
     details, default = option_of(setting), setting.default
     shown = "" if default in (None, "") else f" (default: {default})"
     common = {"default": default, "help": (details.help + shown).replace("%", "%%")}
-    kind: Any = setting.type
-    if type(None) in get_args(kind):
-        kind = get_args(kind)[0]
+    kind = kind_of(setting)
     if kind is bool:
         return {**common, "action": argparse.BooleanOptionalAction}
     if get_origin(kind) is Literal:

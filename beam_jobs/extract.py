@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from beam_jobs.arguments import accept_beam_options, add_settings, positive, read_settings
 from beam_jobs.errors import JobError
-from beam_jobs.runner import Runner
+from beam_jobs.runner import Runner, import_beam
 from beam_jobs.status import state, summary
 from schemas.errors import UsageError
 from schemas.plan import Task
@@ -68,11 +68,13 @@ def run(args: argparse.Namespace) -> int:
     from beam_jobs.record import with_absolute_files
 
     settings = with_absolute_files(read_settings(args, Settings))
+    if any(storage.is_remote(str(value)) for value in vars(args).values()):
+        import_beam()
     runner = Runner(args.beam_options, args.workers)
     folder = _output_folder(args.output)
     inputs = _inputs(args, folder)
     _check_reachable(runner, folder, inputs)
-    _check_files(settings)
+    _check_files(settings, runner)
 
     from beam_jobs.launch import prepare, sole_use
     from beam_jobs.plan import Redo
@@ -169,11 +171,17 @@ def _check_reachable(runner: Runner, folder: OutputFolder, inputs: Inputs) -> No
                 raise UsageError(f"Dataflow's workers cannot reach the local path {path}")
 
 
-def _check_files(settings: Settings) -> None:
+def _check_files(settings: Settings, runner: Runner) -> None:
     """Load the files that options name, so that a bad one stops the job before it starts."""
     from transforms.linearize.rows import check_files
 
     check_files(settings)
+    # Only workers read it, each time that they need it, and on a cluster only they may see it.
+    if settings.password_file and runner.is_local:
+        try:
+            storage.open_file(settings.password_file).close()
+        except OSError as error:
+            raise UsageError(f"--password-file cannot be read: {error.strerror or error}") from None
     if settings.model:
         from transforms.content.model import model_for
 

@@ -4,7 +4,6 @@ Beam's own ways to use several cores listen on every network interface, or hang 
 dies. These processes open no socket, and take their next item of work from a shared counter.
 """
 
-import contextlib
 import gc
 import logging
 import multiprocessing
@@ -111,8 +110,7 @@ def _work(build: Build, share: _Share, flags: list[str], sender: Connection) -> 
     except Exception as error:
         failure = _portable(error)
     if isolate := sys.modules.get("transforms.pdf.isolate"):
-        with contextlib.suppress(KeyError):
-            getattr(isolate, "close", isolate._stop_child)()
+        isolate.close()
     sender.send(failure)
 
 

@@ -39,22 +39,18 @@ class Runner:
     """Where pipelines run. Making one also gives Beam's file systems their options."""
 
     def __init__(self, beam_options: Sequence[str] = (), workers: int | None = None) -> None:
-        import_beam()
-        from apache_beam.io.filesystems import FileSystems
-        from apache_beam.options.pipeline_options import (
-            DirectOptions,
-            PipelineOptions,
-            StandardOptions,
-        )
-
         self.flags = list(beam_options)
-        options = PipelineOptions(self.flags)
-        FileSystems.set_options(options)
-        name = options.view_as(StandardOptions).runner or ""
+        name = ""
+        # With no options, Beam's second of importing can wait until there is work for it.
+        if self.flags or "apache_beam" in sys.modules:
+            options = _share_with_file_systems(self.flags)
+            from apache_beam.options.pipeline_options import DirectOptions, StandardOptions
+
+            name = options.view_as(StandardOptions).runner or ""
+            if any(flag.startswith("--direct_num_workers") for flag in self.flags):
+                workers = workers or options.view_as(DirectOptions).direct_num_workers
         self.name: str = name.rpartition(".")[2].lower().removesuffix("runner")
         self.is_local = self.name in _LOCAL_RUNNERS
-        if any(flag.startswith("--direct_num_workers") for flag in self.flags):
-            workers = workers or options.view_as(DirectOptions).direct_num_workers
         self.workers = workers or (_cores() if self.is_local else _ASSUMED_CLUSTER_WORKERS)
         self._remote = None if self.is_local else _create_runner(name)
 
@@ -70,6 +66,7 @@ class Runner:
 
         `describe` names an item of work in the message about a worker that died on it.
         """
+        import_beam()
         if self.is_local:
             from beam_jobs.local import run_locally
 
@@ -94,7 +91,10 @@ class Runner:
         setup.setup_file = setup.setup_file and os.path.abspath(setup.setup_file)
         logging.basicConfig()
         pipeline = beam.Pipeline(self._remote, options)
-        build(pipeline | "Plan" >> beam.Create(work).with_output_types(Any))
+        items = pipeline | "Plan" >> beam.Create(work).with_output_types(Any)
+        if self.name == "dask":  # it does not hand the options to its workers
+            items |= "Configure" >> beam.Map(_configured, flags)
+        build(items)
         result = pipeline.run()
         if (
             options.view_as(groups.StandardOptions).no_wait_until_finish
@@ -103,6 +103,21 @@ class Runner:
             return False
         _wait(result, tick)
         return True
+
+
+def _share_with_file_systems(flags: list[str]) -> Any:
+    import_beam()
+    from apache_beam.io.filesystems import FileSystems
+    from apache_beam.options.pipeline_options import PipelineOptions
+
+    options = PipelineOptions(flags)
+    FileSystems.set_options(options)
+    return options
+
+
+def _configured(item: Any, flags: list[str]) -> Any:
+    _share_with_file_systems(flags)
+    return item
 
 
 def _wait(result: Any, tick: Callable[[], None]) -> None:

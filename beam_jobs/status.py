@@ -3,12 +3,15 @@
 import argparse
 import json
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from beam_jobs.arguments import accept_beam_options
 from transforms.io.output import vars_of
 from transforms.io.run import Run, read_run
 from transforms.io.storage import is_remote
+
+_REASONS_SHOWN = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +64,18 @@ def summary(run: Run, missing_parts: int = 0) -> str:
         "output": run.folder.path,
     }
     head = f"{heading}: {shards['done']:,} of {shards['planned']:,} shards"
-    return "\n".join([head, *(f"  {name:8} {text}" for name, text in lines.items() if text)])
+    table = (f"  {name:8} {text}" for name, text in lines.items() if text)
+    return "\n".join([head, *table, *_examples(run, counts.errors)])
+
+
+def _examples(run: Run, errors: Counter[str]) -> Iterator[str]:
+    """Yield a failed document for each of the commonest reasons, with what to do about it."""
+    for reason, _ in errors.most_common(_REASONS_SHOWN):
+        if row := run.first_error(reason):
+            place = row["source"] + (f", record {row['record']}" if row["record"] else "")
+            line = f"{reason}, such as {place}: {row['message']}"
+            # Names and messages quote documents, which must not steer the terminal.
+            yield "".join(each if each.isprintable() else " " for each in line)
 
 
 def _tally(counts: Counter[str]) -> str:

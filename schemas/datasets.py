@@ -17,7 +17,7 @@ _ORIGIN = {
     "http_status": _COUNT,
 }
 _PLACE = {"xpath": _TEXT, "page": _COUNT, "bbox": _BBOX}
-_EXHIBIT = {"source": _TEXT, "caption": _TEXT, "path": _TEXTS, **_PLACE}
+_EXHIBIT = {"source": _TEXT, "caption": _TEXT, "path": _TEXTS, **_PLACE, "caption_bbox": _BBOX}
 _CELL = {
     "row": _COUNT,
     "col": _COUNT,

@@ -9,7 +9,7 @@ import datetime
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from schemas.place import Place
+from schemas.place import BBox, Place
 from schemas.table import Table
 
 BlockKind = Literal["heading", "paragraph", "item", "term", "code", "table", "figure"]
@@ -56,6 +56,8 @@ class Block:
     marks: tuple[Mark, ...] = ()
     table: Table | None = None
     figure: Figure | None = None
+    # PDFs only: where the caption stands on `place.page`.
+    caption_bbox: BBox | None = None
 
 
 class Notice(NamedTuple):

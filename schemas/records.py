@@ -13,6 +13,8 @@ Row = Mapping[str, Any]
 
 # Of output folders. Raised only when an older docbeam would misread a newer folder.
 FORMAT_VERSION = 1
+# Hexadecimal digits in an id that is made from a hash.
+ID_LENGTH = 32
 DATASETS = ("documents", "passages", "tables", "figures", "errors", "nodes")
 
 
@@ -43,8 +45,13 @@ def kept_name(column: str) -> str:
 
 def place_id(source: str, record: str | None) -> str:
     """Return the id of a document that brings none of its own."""
-    place = source if record is None else f"{source}\0{record}"
-    return hashlib.sha256(place.encode(errors="surrogatepass")).hexdigest()[:32]
+    return hashed_id(source if record is None else f"{source}\0{record}")
+
+
+def hashed_id(data: bytes | str) -> str:
+    """Return an id that stands for some bytes or text."""
+    stored = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+    return hashlib.sha256(stored).hexdigest()[:ID_LENGTH]
 
 
 @dataclass(slots=True)

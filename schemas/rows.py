@@ -49,6 +49,7 @@ class ExhibitRow(SpanRow):
 
     doc_id: str
     caption: str | None
+    caption_bbox: list[float] | None
     path: list[str]
     mentions: list[str]
 

@@ -31,6 +31,8 @@ class Document:
     warnings: tuple[Notice, ...] = ()
     # Input columns that are carried into `documents`.
     kept: dict[str, Any] = field(default_factory=dict)
+    # Of `data`, as UTF-8 if that is text.
+    sha256: str | None = None
     tree: NodeTree | None = None
     features: NodeFeatures | None = None
     scores: NDArray[Any] | None = None
@@ -67,6 +69,8 @@ class Position(NamedTuple):
     batch: int
     ends_part: bool
     ends_shard: bool
+    # When the reading of the part began, by `time.time`.
+    started: float
 
 
 @dataclass(frozen=True, slots=True)

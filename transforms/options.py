@@ -1,11 +1,14 @@
 """Declares a setting once, for the command line, the Python function and the transforms."""
 
 from dataclasses import Field, dataclass, field, fields
+from numbers import Integral, Real
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from schemas.errors import UsageError
 
 T = TypeVar("T")
+
+_KINDS = {int: (Integral, "a whole number"), float: (Real, "a number"), str: (str, "a string")}
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ def option_of(setting: Field[Any]) -> Option:
     return details
 
 
+def kind_of(setting: Field[Any]) -> Any:
+    """Return the type that a field's value has when it is set."""
+    return get_args(setting.type)[0] if type(None) in get_args(setting.type) else setting.type
+
+
 def flag(name: str) -> str:
     """Return a setting's name on the command line."""
     return "--" + name.replace("_", "-")
@@ -43,16 +51,17 @@ class Options:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            _check(setting, getattr(self, setting.name))
+            if (value := getattr(self, setting.name)) is not setting.default:
+                _check(setting, value)
 
 
 def _check(setting: Field[Any], value: Any) -> None:
     name, details = flag(setting.name), option_of(setting)
-    if get_origin(setting.type) is Literal and value not in get_args(setting.type):
-        choices = ", ".join(get_args(setting.type))
-        raise UsageError(f"{name} must be one of {choices}, not {value!r}")
-    if value is None:
-        return
+    kind = kind_of(setting)
+    if get_origin(kind) is Literal and value not in get_args(kind):
+        raise UsageError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}")
+    if kind in _KINDS and not isinstance(value, _KINDS[kind][0]):
+        raise UsageError(f"{name} must be {_KINDS[kind][1]}, not {value!r}")
     if details.least is not None and not value >= details.least:
         raise UsageError(f"{name} must be at least {details.least}, not {value!r}")
     if details.most is not None and not value <= details.most:

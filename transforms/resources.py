@@ -1,12 +1,12 @@
 """Files that settings name, such as a model, loaded once in each process."""
 
-import os
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar, cast
 
 from schemas.errors import UsageError
+from transforms.io import storage
 
 T = TypeVar("T")
 
@@ -14,20 +14,18 @@ T = TypeVar("T")
 def read_resource(uri: str) -> bytes:
     """Read a local path, or a URI on any Beam file system."""
     try:
-        if "://" not in uri:
-            return Path(uri).read_bytes()
-        from apache_beam.io.filesystems import FileSystems
-
-        with FileSystems.open(uri) as file:
-            return cast(bytes, file.read())
+        path = storage.absolute(uri)
+        return storage.read_file(path) if storage.is_remote(path) else Path(path).read_bytes()
+    except storage.StorageError as error:
+        raise UsageError(str(error)) from error
     except OSError as error:
         raise UsageError(f"cannot read {uri}: {error.strerror or error}") from error
 
 
 def load_resource(uri: str, parse: Callable[[bytes], T]) -> T:
     """Return `parse` of a file's bytes, kept until a local file changes."""
-    stat = os.stat(uri) if os.path.exists(uri) else None
-    return cast(T, _load(uri, parse, stat and (stat.st_mtime_ns, stat.st_size)))
+    path = storage.absolute(uri)
+    return cast(T, _load(uri, parse, None if storage.is_remote(path) else storage.describe(path)))
 
 
 @lru_cache(maxsize=16)

@@ -1,18 +1,18 @@
 """One document at a time, without Beam."""
 
-import hashlib
 import io
 import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from schemas.errors import DocumentError, UsageError
-from schemas.records import Format, Origin, Result
-from transforms.document import Document, failed, raise_if_failed
-from transforms.io.admit import admit
-from transforms.io.compression import decompressed
-from transforms.io.read import read_document
-from transforms.io.reading import damaged, read_whole
+from schemas.plan import Piece
+from schemas.records import Format, Origin, Result, hashed_id
+from transforms.document import Document, raise_if_failed
+from transforms.io import storage
+from transforms.io.admit import admit, read_bounded
+from transforms.io.compression import decompressed, is_compressed
+from transforms.io.reading import damaged, origin_in, read_whole, unreadable
 from transforms.settings import Settings, make_settings
 from transforms.stages import convert
 
@@ -25,7 +25,7 @@ Content = bytes | bytearray | memoryview | str | os.PathLike[str]
 def extract(
     data: Content,
     *,
-    doc_id: str | None = None,
+    doc_id: str | int | None = None,
     url: str | None = None,
     content_type: str | None = None,
     format: Format | None = None,
@@ -40,9 +40,10 @@ def extract(
     """
     settings = make_settings(settings, **options)
     document = _load(data, content_type, format, settings)
-    origin = document.origin
-    origin = origin._replace(doc_id=str(doc_id or origin.doc_id), url=url or origin.url)
-    [result] = convert([replace(document, origin=origin)], settings)
+    if doc_id is not None or url:
+        own_id = document.origin.doc_id if doc_id is None else str(doc_id)
+        document = replace(document, origin=document.origin._replace(doc_id=own_id, url=url))
+    [result] = convert([document], settings)
     raise_if_failed(result)
     return result
 
@@ -65,23 +66,22 @@ def parse(
     return element_tree(document.data, document.format, settings, document.origin.content_type)
 
 
-def content_origin(data: bytes | str, content_type: str | None = None) -> Origin:
-    """Return the origin of a document that comes from no file: its id is a hash of its content."""
-    stored = data.encode(errors="surrogatepass") if isinstance(data, str) else data
-    return Origin(hashlib.sha256(stored).hexdigest()[:32], content_type=content_type)
+def content_document(
+    data: bytes | str, origin: Origin, settings: Settings, format: Format | None = None
+) -> Document:
+    """Return a document of bytes, which may be compressed, or of markup.
 
-
-def content_document(data: bytes | str, origin: Origin, settings: Settings) -> Document:
-    """Return a document of bytes, which may be compressed, or of markup."""
-    if isinstance(data, str):
-        if "<" not in data and data.strip():
-            message = "the string holds no markup; to read a file, pass a pathlib.Path"
-            return failed(origin, "read", DocumentError("unsupported_type", message))
-        return admit(origin, data, settings)
+    An origin whose id is empty gets a hash of the content.
+    """
     try:
-        return read_whole(decompressed(io.BytesIO(data)), origin, "", settings)
+        if isinstance(data, bytes) and is_compressed(data):
+            data = read_bounded(decompressed(io.BytesIO(data)), settings)
+        elif isinstance(data, str) and not format and "<" not in data and data.strip():
+            message = "the string holds no markup; to read a file, pass a pathlib.Path"
+            raise DocumentError("unsupported_type", message)
     except Exception as error:
-        return damaged(origin, error)
+        return damaged(origin._replace(doc_id=origin.doc_id or hashed_id(data)), error)
+    return admit(origin, data, settings, format=format)
 
 
 def _load(
@@ -90,18 +90,34 @@ def _load(
     if format not in (None, "html", "xml", "pdf"):
         raise UsageError(f"format must be html, xml or pdf, not {format!r}")
     if isinstance(data, os.PathLike):
-        document = read_document(os.fspath(data), None, settings)
-        if document.origin.record is not None:
-            raise UsageError(f"{data} is a container of documents; use ReadDocuments or the job")
-        origin = document.origin._replace(content_type=content_type)
+        document = _file_document(os.fspath(data), content_type, format, settings)
     elif isinstance(data, str | bytes | bytearray | memoryview):
-        data = data if isinstance(data, str) else bytes(data)
-        origin = content_origin(data, content_type)
-        if format:
-            document = admit(origin, data, settings, format=format)
-        else:
-            document = content_document(data, origin, settings)
-        raise_if_failed(document.result)
+        content = data if isinstance(data, str) else bytes(data)
+        origin = Origin("", content_type=content_type)
+        document = content_document(content, origin, settings, format)
     else:
         raise TypeError(f"expected bytes, a string or a path, not {type(data).__name__}")
-    return replace(document, origin=origin, format=format or document.format)
+    raise_if_failed(document.result)
+    return document
+
+
+def _file_document(
+    path: str, content_type: str | None, format: Format | None, settings: Settings
+) -> Document:
+    from transforms.io.read import container_of
+
+    piece = Piece(storage.absolute(path))
+    origin = origin_in(piece, content_type=content_type)
+    try:
+        file = storage.open_file(piece.path)
+    except OSError as error:
+        return unreadable(origin, error)
+    with file:
+        try:
+            if container_of(file, path):
+                raise UsageError(
+                    f"{path} is a container of documents; use ReadDocuments or the job"
+                )
+            return read_whole(decompressed(file), origin, path, settings, format)
+        except Exception as error:
+            return damaged(origin, error)

@@ -3,7 +3,6 @@
 A format's libraries are imported when that format is met, so that one page converts quickly.
 """
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -20,6 +19,11 @@ Step = Callable[[Document, Settings], Document]
 
 # These would fail every document alike, so they fail the job.
 _NOT_THE_DOCUMENT = (UsageError, ImportError)
+_BAD_ENCODING = Notice(
+    "bad_encoding",
+    "some bytes are not valid in the encoding that the page or its header declares; "
+    "if the file was saved again in another encoding, correct the declaration",
+)
 
 
 def _for_each(stage: str, caught: type[Exception] = Exception) -> Callable[[Step], Stage]:
@@ -148,11 +152,10 @@ def linearize(document: Document, settings: Settings) -> Document:
         url=origin.url,
         datasets=datasets,
     )
-    data = document.data.encode() if isinstance(document.data, str) else document.data
     row = {
         **origin._asdict(),
         "format": document.format,
-        "sha256": hashlib.sha256(data).hexdigest(),
+        "sha256": document.sha256,
         "title": outline.metadata.title,
         "author": outline.metadata.author,
         "published": outline.metadata.published,
@@ -164,7 +167,7 @@ def linearize(document: Document, settings: Settings) -> Document:
         "confidence": selection and selection.confidence,
         "content_xpaths": selection and selection.content_xpaths,
         "page_count": outline.page_count,
-        "warnings": [notice._asdict() for notice in _warnings(document, outline)],
+        "warnings": [notice._asdict() for notice in _warnings(document, outline, made.text)],
         **{kept_name(name): value for name, value in document.kept.items()},
     }
 
@@ -187,10 +190,12 @@ def _markup_outline(document: Document, settings: Settings) -> Outline:
     return build_outline(tree, keep, settings, document.origin.url)
 
 
-def _warnings(document: Document, outline: Outline) -> list[Notice]:
+def _warnings(document: Document, outline: Outline, text: str) -> list[Notice]:
     warnings = [*document.warnings, *outline.warnings]
     if not outline.blocks and not outline.warnings:
         warnings.append(Notice("no_content", "no content was found in the document"))
+    if document.tree and isinstance(document.data, bytes) and "\ufffd" in text:
+        warnings.append(_BAD_ENCODING)
     return warnings
 
 

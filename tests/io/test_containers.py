@@ -2,6 +2,7 @@ import bz2
 import json
 import lzma
 import os
+import tarfile
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,7 @@ from schemas.errors import DocumentError
 from schemas.plan import Piece
 from tests.samples import crawl, gzipped, json_lines, page, parquet_of, tar_of, warc_gz, zip_of
 from transforms.io.compression import zstd
-from transforms.io.read import read_document, read_piece
+from transforms.io.read import read_document, read_documents, read_piece
 from transforms.io.settings import InputSettings
 
 PAGES = [page(n, 16_000) for n in range(30)]
@@ -44,6 +45,9 @@ def test_slices_hold_each_document_once(read, kind, slicing):
     found = [d.data.encode() if isinstance(d.data, str) else d.data for d in documents]
     assert sorted(found) == sorted(PAGES)
     assert read_document(*documents[-1].origin[1:3], InputSettings()) == documents[-1]
+    some = by_record(documents)[::4]
+    records = [*(document.origin.record for document in some), "other", "99999999"]
+    assert by_record(read_documents(some[0].origin.source, records, InputSettings())) == some
 
 
 @st.composite
@@ -97,6 +101,13 @@ def test_archive_members(read, outcomes, pack):
 def test_a_tar_cut_at_any_point_says_so(read, outcomes, length):
     data = tar_of([("a.html", b"<p>" * 300), ("b.html", b"<p>" * 300)])
     assert outcomes(read(data[:length])) == [b"<p>" * 300, "damaged"]
+
+
+def test_a_tar_header_that_claims_gigabytes_is_not_read(read):
+    header = tarfile.TarInfo("name")
+    header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**32
+    [refused] = read(gzipped(header.tobuf(tarfile.GNU_FORMAT) + bytes(10_000)))
+    assert "a header of 4,294,967,296 bytes" in refused.result.error["message"]
 
 
 def test_tars_joined_end_to_end_are_all_read(read, outcomes):

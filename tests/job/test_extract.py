@@ -2,6 +2,8 @@ import datetime
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import duckdb
 import pandas as pd
@@ -177,14 +179,20 @@ def test_status_and_lost_files(docbeam, extract, site, out, tmp_path):
     assert titles(out) == ["Page a"]
 
 
-def test_a_folder_of_another_version(docbeam, extract, site, out):
+def test_the_summary_shows_a_failure_of_each_kind(extract, tmp_path):
+    files = {"a.jsonl": json_lines([{"body\x1b[2J": "<p>a"}]), "b.html": b""}
+    shown = extract(write(tmp_path / "in", files)).out
+    assert f"missing_column, such as {tmp_path}/in/a.jsonl, record 0: no column 'html'" in shown
+    assert f"empty, such as {tmp_path}/in/b.html: " in shown and "\x1b" not in shown
+
+
+def test_a_missing_password_file_stops_the_job_before_it_starts(extract, site, out):
+    refused = extract(site, "--password-file", site / "missing")
+    assert refused.status == 2 and "--password-file" in refused.err and not out.exists()
+
+
+def test_a_rerun_with_nothing_to_do_does_not_import_beam(extract, site, out):
     extract(site)
-    path = out / "_docbeam/run.json"
-    record = json.loads(path.read_text())
-    record["versions"]["docbeam"] = "0.0.1"
-    del record["settings"]["split"]
-    path.write_text(json.dumps(record))
-    assert docbeam("status", out).status == 0
-    assert "made by docbeam 0.0.1" in extract(site).err
-    path.write_text(json.dumps({**record, "format_version": 99}))
-    assert "newer docbeam" in docbeam("status", out).err
+    command = [sys.executable, "-X", "importtime", "-m", "beam_jobs", "extract", site, "-o", out]
+    rerun = subprocess.run([*command, "--content=all"], capture_output=True, text=True)
+    assert "Nothing to do" in rerun.stderr and "apache_beam" not in rerun.stderr

@@ -29,8 +29,7 @@ def local_tables(inputs, tmp_path_factory):
     return found
 
 
-@pytest.fixture
-def port():
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
@@ -64,6 +63,42 @@ def start(tmp_path):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+@pytest.fixture
+def store(start, monkeypatch):
+    """An S3 server of the test's own: its one bucket, and its address."""
+    import boto3
+
+    port = free_port()
+    endpoint = f"http://127.0.0.1:{port}"
+    start("moto_server", "--host", "127.0.0.1", "--port", port, port=port)
+    # Also set here, so that a call which lost its options still goes to this server.
+    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "testing")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "testing")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+    return boto3.resource("s3", endpoint_url=endpoint).create_bucket(Bucket="bucket"), endpoint
+
+
+@pytest.fixture
+def cluster(start):
+    """Start a Dask scheduler and two workers, and return a client of theirs."""
+    from distributed import Client
+
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with contextlib.ExitStack() as clients:
+
+        def cluster(**variables):
+            address = f"tcp://127.0.0.1:{(port := free_port())}"
+            start("dask", "scheduler", "--port", port, *loopback, port=port)
+            for threads in (1, 2):
+                start("dask", "worker", address, "--nthreads", threads, *loopback, **variables)
+            client = clients.enter_context(Client(address, timeout=120))
+            client.wait_for_workers(2, timeout=120)
+            return client
+
+        yield cluster
 
 
 @pytest.fixture

@@ -1,24 +1,28 @@
 import pytest
 
-from tests.samples import tables
+from tests.samples import page, tables
 
 pytestmark = pytest.mark.heavy
 
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+def on(client):
+    return ["--runner=DaskRunner", f"--dask_client_address={client.scheduler.address}"]
 
 
-def test_a_dask_cluster_gives_the_same_tables(start, port, inputs, local_tables, tmp_path):
-    from distributed import Client
-
-    address, output = f"tcp://127.0.0.1:{port}", tmp_path / "out"
-    start("dask", "scheduler", "--port", port, *LOOPBACK, port=port)
-    for _ in range(2):
-        worker = ["dask", "worker", address, "--nthreads", 1, *LOOPBACK]
-        start(*worker, DASK_DISTRIBUTED__WORKER__DAEMON="False")
-    with Client(address) as client:
-        client.wait_for_workers(2, timeout=120)
-        options = ["--runner=DaskRunner", f"--dask_client_address={address}", "--shard-mb=1"]
-        assert start("docbeam", "extract", inputs, "--output", output, *options).wait(600) == 0
-        executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
+def test_a_dask_cluster_gives_the_same_tables(start, cluster, inputs, local_tables, tmp_path):
+    client, output = cluster(), tmp_path / "out"
+    job = start("docbeam", "extract", inputs, "--output", output, "--shard-mb=1", *on(client))
+    assert job.wait(600) == 0
+    executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert len(executed) == 2 and all(executed.values())
     assert tables(output) == local_tables
+
+
+def test_the_workers_get_the_options_of_the_file_system(start, cluster, store):
+    bucket, endpoint = store
+    bucket.put_object(Key="in/a.html", Body=page("a"))
+    # A worker that fell back on its environment would find nothing there.
+    client = cluster(AWS_ENDPOINT_URL=f"{endpoint}/elsewhere")
+    arguments = ["s3://bucket/in", "--output=s3://bucket/out", f"--s3_endpoint_url={endpoint}"]
+    assert start("docbeam", "extract", *arguments, *on(client)).wait(600) == 0
+    assert len(list(bucket.objects.filter(Prefix="out/documents/"))) == 2

@@ -5,20 +5,6 @@ from tests.samples import ROOT, page, rows, titles, write
 pytestmark = pytest.mark.heavy
 
 
-@pytest.fixture
-def store(start, port, monkeypatch):
-    import boto3
-
-    endpoint = f"http://127.0.0.1:{port}"
-    start("moto_server", "--host", "127.0.0.1", "--port", port, port=port)
-    # Also set here, so that a call which lost its options still goes to this server.
-    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
-    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "testing")
-    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "testing")
-    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
-    return boto3.resource("s3", endpoint_url=endpoint).create_bucket(Bucket="bucket"), endpoint
-
-
 def download(bucket, prefix, folder):
     found = bucket.objects.filter(Prefix=prefix)
     return write(folder, {each.key[len(prefix) :]: each.get()["Body"].read() for each in found})

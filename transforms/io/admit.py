@@ -1,13 +1,14 @@
 """Makes a `Document` of bytes or text: the one place where size and format are checked."""
 
+import hashlib
 from typing import IO, Any
 
 from schemas.errors import DocumentError
 from schemas.outline import Notice
-from schemas.records import Format, Origin
+from schemas.records import ID_LENGTH, Format, Origin
 from transforms.document import Document, failed
 from transforms.io.sniff import sniff_format
-from transforms.io.unicode import well_formed
+from transforms.io.unicode import with_utf8
 from transforms.limits import Limits
 
 _CHUNK_BYTES = 1024 * 1024
@@ -41,13 +42,18 @@ def admit(
     warnings: tuple[Notice, ...] = (),
     kept: dict[str, Any] | None = None,
 ) -> Document:
-    """Return the document, or its failure. `name` is a file name that hints at the format."""
+    """Return the document, or its failure. `name` is a file name that hints at the format.
+
+    An origin with no id gets one from the content.
+    """
+    data, stored = with_utf8(data) if isinstance(data, str) else (data, data)
+    sha256 = hashlib.sha256(stored).hexdigest()
+    if not origin.doc_id:
+        origin = origin._replace(doc_id=sha256[:ID_LENGTH])
     try:
-        if isinstance(data, str):
-            data = well_formed(data)
-        if len(data.encode() if isinstance(data, str) else data) > limits.max_bytes:
+        if len(stored) > limits.max_bytes:
             raise too_large(limits)
         found = format or sniff_format(data, name, origin.content_type)
     except DocumentError as error:
         return failed(origin, "read", error)
-    return Document(origin, data, found, warnings, kept or {})
+    return Document(origin, data, found, warnings, kept or {}, sha256)

@@ -5,7 +5,7 @@ import io
 import tarfile
 import zipfile
 from collections import Counter
-from typing import IO, Self
+from typing import IO, Any, Self
 
 from schemas.errors import DocumentError
 from schemas.plan import Piece
@@ -14,16 +14,18 @@ from transforms.document import Document
 from transforms.io.admit import read_bounded, too_large
 from transforms.io.compression import decompressed
 from transforms.io.inputs import is_hidden
-from transforms.io.reading import Items, Skipped, damaged, origin_in, read_whole
+from transforms.io.reading import Items, Skipped, Wanted, damaged, origin_in, read_whole
 from transforms.limits import Limits
 
 # Word, Excel, OpenDocument and EPUB files are zips of XML that is no document by itself.
 _PACKAGE_MEMBERS = frozenset(["[Content_Types].xml", "mimetype"])
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_EXTENDED_HEADERS = (b"L", b"K", b"x", b"X", b"g")
+_HEADER_BYTES = 64 * 1024 * 1024
 _HIDDEN = Skipped("hidden files")
 
 
-def read_zip(file: IO[bytes], piece: Piece, limits: Limits, near: str | None = None) -> Items:
+def read_zip(file: IO[bytes], piece: Piece, limits: Limits, only: Wanted = None) -> Items:
     """Yield the piece's range of members."""
     with zipfile.ZipFile(file) as archive:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
@@ -35,7 +37,7 @@ def read_zip(file: IO[bytes], piece: Piece, limits: Limits, near: str | None = N
         for position, member in enumerate(members[: span.stop]):
             name = _zip_name(member)
             record = _record(name, seen)
-            if position < span.start or near not in (None, record):
+            if position < span.start or (only is not None and record not in only):
                 continue
             if is_hidden(name):
                 yield _HIDDEN
@@ -112,6 +114,12 @@ class _StrictHeader(tarfile.TarInfo):
             raise
         archive.ended = False
         return member
+
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        # tarfile reads a long name or an extended header whole, whatever size it claims.
+        if self.type in _EXTENDED_HEADERS and self.size > _HEADER_BYTES:
+            raise tarfile.ReadError(f"a header of {self.size:,} bytes")
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 class _Tar(tarfile.TarFile):

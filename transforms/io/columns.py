@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from schemas.errors import DocumentError
-from schemas.records import Origin
+from schemas.records import Origin, hashed_id
 from transforms.document import Document, failed
 from transforms.io.admit import admit
 from transforms.io.settings import InputSettings, split_names
@@ -43,7 +43,7 @@ def as_text(value: Any) -> str | None:
 
 
 def row_document(row: Mapping[str, Any], origin: Origin, settings: InputSettings) -> Document:
-    """Return the document in a row. `origin` gives its id if the row has none."""
+    """Return the document in a row. Without an id of its own it has `origin`'s, or a hash."""
 
     def value(name: str) -> Any:
         column = find_column(name, row)
@@ -63,7 +63,7 @@ def row_document(row: Mapping[str, Any], origin: Origin, settings: InputSettings
             message = f"the column {settings.content_column!r} holds {kind}, not text or bytes"
             raise DocumentError("unsupported_type", message)
     except DocumentError as error:
-        return failed(origin, "read", error)
+        return failed(origin._replace(doc_id=origin.doc_id or hashed_id(repr(row))), "read", error)
     kept = {name: value(name) for name in split_names(settings.keep_columns)}
     # The column's name hints at the format, as a file's suffix does.
     return admit(origin, content or b"", settings, name=f"row.{settings.content_column}", kept=kept)

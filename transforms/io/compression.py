@@ -13,7 +13,14 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-__all__ = ["GZIP_MAGIC", "decompressed", "peek", "without_compression_suffix", "zstd"]
+__all__ = [
+    "GZIP_MAGIC",
+    "decompressed",
+    "is_compressed",
+    "peek",
+    "without_compression_suffix",
+    "zstd",
+]
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 _DECODERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -31,6 +38,11 @@ def peek(file: IO[bytes], size: int) -> bytes:
     head = file.read(size)
     file.seek(0)
     return head
+
+
+def is_compressed(data: bytes) -> bool:
+    """Say whether bytes start as a compressed file does."""
+    return data.startswith(tuple(_DECODERS))
 
 
 def decompressed(file: IO[bytes]) -> IO[bytes]:

@@ -48,9 +48,11 @@ def expand_inputs(
     if "" in patterns:
         raise UsageError("an input is the empty string")
     excluded = tuple(storage.join(_real(folder), "") for folder in exclude)
+    if remote := next(filter(storage.is_remote, map(storage.absolute, patterns)), None):
+        storage.file_system(remote)  # Beam cannot be imported by several threads at once
     # A list of URIs costs a round trip for each.
     with ThreadPoolExecutor(_LISTING_THREADS) as pool:
-        each = pool.map if any(map(storage.is_remote, patterns)) else map
+        each = pool.map if remote else map
         found = list(each(lambda pattern: _expand(pattern, excluded), patterns))
     files = {file.path: file for inputs in found for file in inputs.files}
     return Inputs(sorted(files.values()), sum(inputs.hidden for inputs in found))
@@ -154,6 +156,6 @@ def _base_of(list_path: str, entry: str) -> str:
     folder = os.path.dirname(list_path)
     if storage.is_remote(list_path):
         # Common Crawl's lists start from the bucket.
-        bucket = "/".join(list_path.split("/")[:3])
+        bucket = storage.bucket_of(list_path)
         return folder if storage.describe(storage.join(folder, entry)) else bucket
     return "" if os.path.lexists(entry) or glob.glob(entry, recursive=True) else folder

@@ -14,7 +14,7 @@ from transforms.document import Document, failed
 from transforms.io.admit import too_large
 from transforms.io.columns import row_document
 from transforms.io.compression import peek
-from transforms.io.reading import Items, origin_in
+from transforms.io.reading import Items, Wanted, origin_in
 from transforms.io.settings import InputSettings
 
 _ESCAPE_LENGTH = len(r"\u003c")
@@ -22,7 +22,7 @@ _OTHER_COLUMNS = 1024 * 1024
 
 
 def read_json_lines(
-    stream: IO[bytes], piece: Piece, settings: InputSettings, near: str | None = None
+    stream: IO[bytes], piece: Piece, settings: InputSettings, only: Wanted = None
 ) -> Items:
     """Yield the piece's lane of lines."""
     encoding = read_bom(peek(stream, 4))[0] or "utf-8"
@@ -34,7 +34,7 @@ def read_json_lines(
             return
         while len(rest) == longest and not rest.endswith("\n"):
             rest = text.readline(longest)
-        if piece.owns(number) and near in (None, str(number)):
+        if piece.owns(number) and (only is None or str(number) in only):
             origin = origin_in(piece, str(number))
             if rest is not line:
                 yield failed(origin, "read", too_large(settings))

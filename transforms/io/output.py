@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 
 from schemas.errors import UsageError
 from schemas.plan import Counts, Marker, Piece, Plan, Shard
+from schemas.records import FORMAT_VERSION
 from transforms.io import storage
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ T = TypeVar("T")
 SCHEMA_PART = "part-schema.parquet"
 _PART = re.compile(r"part-([0-9a-f]{16})-(\d{5,})\.parquet")
 _MARKER = re.compile(r"([0-9a-f]{16})-(\d{5,})\.json")
+_RECORD_KEYS = frozenset(["versions", "settings", "sha256", "fingerprint", "kept_schema"])
 _READING_THREADS = 16
 
 # A shard's id and a part's number.
@@ -76,7 +79,15 @@ class OutputFolder:
     def read_record(self) -> dict[str, Any] | None:
         """Return the content of `run.json`, or None if there is none."""
         path = storage.join(self.records, "run.json")
-        return _load(path, json.loads) if storage.describe(path) else None
+        return _load(path, self._parse_record) if storage.describe(path) else None
+
+    def _parse_record(self, data: bytes) -> dict[str, Any]:
+        record: dict[str, Any] = json.loads(data)
+        if record["format_version"] > FORMAT_VERSION:
+            raise UsageError(f"{self.path} was written by a newer docbeam; upgrade to read it")
+        if missing := _RECORD_KEYS - record.keys():
+            raise KeyError(min(missing))
+        return record
 
     def write_record(self, record: dict[str, Any]) -> None:
         """Write `run.json`."""
@@ -121,7 +132,9 @@ def _load(path: str, parse: Callable[[bytes], T]) -> T:
         raise UsageError(f"{path} is missing; start again with --overwrite")
     try:
         return parse(storage.read_file(path))
-    except (ValueError, KeyError, TypeError, OSError, EOFError) as error:
+    except UsageError:
+        raise
+    except (ValueError, KeyError, TypeError, OSError, EOFError, zlib.error) as error:
         raise UsageError(f"{path} is damaged ({error}); start again with --overwrite") from error
 
 

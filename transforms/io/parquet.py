@@ -1,8 +1,8 @@
 """The rows of a Parquet file. A row's `record` is its number, from 0."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from schemas.plan import Piece
 from transforms.document import Document
 from transforms.io.columns import check_columns, find_column, row_document
-from transforms.io.reading import Items, damaged, origin_in
+from transforms.io.reading import Items, Wanted, damaged, origin_in
 from transforms.io.settings import InputSettings, split_names
 
 _ROWS_AT_ONCE = 16
@@ -18,7 +18,7 @@ _BUFFER_BYTES = 1024 * 1024
 
 
 def read_parquet(
-    file: IO[bytes], piece: Piece, settings: InputSettings, near: str | None = None
+    file: IO[bytes], piece: Piece, settings: InputSettings, only: Wanted = None
 ) -> Items:
     """Yield the piece's range of rows."""
     parquet = pq.ParquetFile(file, buffer_size=_BUFFER_BYTES, pre_buffer=False)
@@ -31,10 +31,10 @@ def read_parquet(
     for group in range(parquet.num_row_groups):
         rows = range(first, first + parquet.metadata.row_group(group).num_rows)
         first = rows.stop
-        own = _own_rows(rows, piece, parquet.metadata.num_rows)
-        if near is not None:
-            own = range(int(near), int(near) + 1) if near.isdecimal() else range(0)
-        if own and own.start in rows:
+        own: Sequence[int] = _own_rows(rows, piece, parquet.metadata.num_rows)
+        if only is not None:
+            own = sorted(int(each) for each in only if each.isdecimal() and int(each) in rows)
+        if own:
             batches = parquet.iter_batches(_ROWS_AT_ONCE, [group], columns, use_threads=False)
             yield from _read_group(batches, rows.start, own, piece, settings)
 
@@ -56,20 +56,20 @@ def _own_rows(group: range, piece: Piece, total: int) -> range:
 def _read_group(
     batches: Iterator[pa.RecordBatch],
     number: int,
-    own: range,
+    own: Sequence[int],
     piece: Piece,
     settings: InputSettings,
 ) -> Items:
-    while number < own.stop:
+    """Yield some rows, in rising order, of a row group whose first has this `number`."""
+    batch: Any = ()
+    for done, row in enumerate(own):
         try:
-            batch = next(batches)
+            while row >= number + len(batch):
+                number, batch = number + len(batch), next(batches)
         except Exception as error:
-            for lost in range(max(number, own.start), own.stop):
-                yield damaged(origin_in(piece, str(lost)), error)
+            yield from (damaged(origin_in(piece, str(lost)), error) for lost in own[done:])
             return
-        for row in range(max(number, own.start), min(number + len(batch), own.stop)):
-            yield _document(batch.slice(row - number, 1), str(row), piece, settings)
-        number += len(batch)
+        yield _document(batch.slice(row - number, 1), str(row), piece, settings)
 
 
 def _document(row: pa.RecordBatch, record: str, piece: Piece, settings: InputSettings) -> Document:

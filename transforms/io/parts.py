@@ -86,7 +86,7 @@ class PartWriter:
         self._next_batch = 0
         self._marker = Marker(at.shard, at.part, False, Counts())
         self._files: dict[str, DatasetFile] = {}
-        self._started = time.monotonic()
+        self._started = at.started
 
     def write(self, batch: Batch) -> Marker | None:
         """Add a batch. After the part's last one, commit the part and return its marker."""
@@ -135,7 +135,7 @@ class PartWriter:
         empty = self._schemas.keys() - self._files.keys()
         storage.delete([self._folder.part_path(dataset, self._key) for dataset in empty])
         self._marker.last = last
-        self._marker.seconds = round(time.monotonic() - self._started, 3)
+        self._marker.seconds = round(max(time.time() - self._started, 0), 3)
         self._folder.write_marker(self._marker)
         return self._marker
 

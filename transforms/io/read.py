@@ -1,14 +1,15 @@
 """Files to documents. A container is known by its content, not by its name."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import IO, Literal
 
 from schemas.errors import DocumentError
 from schemas.plan import Piece
-from transforms.document import Document, failed, raise_if_failed
+from transforms.document import Document, raise_if_failed
 from transforms.io import archives, json_lines, storage, warc
 from transforms.io.compression import decompressed, peek, without_compression_suffix
-from transforms.io.reading import Items, damaged, origin_in, read_whole
+from transforms.io.reading import Items, Wanted, damaged, origin_in, read_whole, unreadable
 from transforms.io.settings import InputSettings
 
 Container = Literal["warc", "parquet", "zip", "tar", "json_lines"]
@@ -32,42 +33,41 @@ def container_of(file: IO[bytes], name: str) -> Container | None:
     return "json_lines" if _JSON_LINE.match(head) or (named and b"<" not in head[:1]) else None
 
 
-def read_piece(piece: Piece, settings: InputSettings, near: str | None = None) -> Items:
+def read_piece(piece: Piece, settings: InputSettings, only: Wanted = None) -> Items:
     """Yield a piece's documents, always in the same order. A bad one comes as its error row.
 
-    With `near`, a reader that can seek starts at or shortly before that record.
+    With `only`, a reader that can passes over other records.
     """
     try:
         file = storage.open_file(piece.path)
     except OSError as error:
         # The other slices may have been read before the file went away.
         record = f"slice {piece.number + 1} of {piece.slices}" if piece.slices > 1 else None
-        message = f"cannot open the file: {error.strerror or error}"
-        yield failed(origin_in(piece, record), "read", DocumentError("unreadable", message))
+        yield unreadable(origin_in(piece, record), error)
         return
     with file:
         try:
-            yield from _read(file, piece, settings, near)
+            yield from _read(file, piece, settings, only)
         except Exception as error:
             report = damaged(origin_in(piece), error, "nothing from that point on can be read")
             if piece.number == 0:
                 yield report
 
 
-def _read(file: IO[bytes], piece: Piece, settings: InputSettings, near: str | None) -> Items:
+def _read(file: IO[bytes], piece: Piece, settings: InputSettings, only: Wanted) -> Items:
     match container_of(file, piece.path):
         case "parquet":
             from transforms.io import parquet
 
-            yield from parquet.read_parquet(file, piece, settings, near)
+            yield from parquet.read_parquet(file, piece, settings, only)
         case "zip":
-            yield from archives.read_zip(file, piece, settings, near)
+            yield from archives.read_zip(file, piece, settings, only)
         case "warc":
-            yield from warc.read_warc(file, piece, settings, near)
+            yield from warc.read_warc(file, piece, settings, only)
         case "tar" if piece.number < piece.lanes:
             yield from archives.read_tar(decompressed(file), piece, settings)
         case "json_lines" if piece.number < piece.lanes:
-            yield from json_lines.read_json_lines(decompressed(file), piece, settings, near)
+            yield from json_lines.read_json_lines(decompressed(file), piece, settings, only)
         case None if piece.number == 0:
             yield read_whole(decompressed(file), origin_in(piece), piece.path, settings)
 
@@ -77,11 +77,30 @@ def read_document(source: str, record: str | None, settings: InputSettings) -> D
 
     With no `record`, return the file's first document. Raise `DocumentError` if it cannot be had.
     """
-    for item in read_piece(Piece(storage.absolute(source)), settings, record):
-        if isinstance(item, Document) and (record is None or item.origin.record in (record, None)):
-            raise_if_failed(item.result)
-            if record in (None, item.origin.record):
-                return item
-    raise DocumentError(
-        "unreadable", f"the file has no {f'record {record}' if record else 'document'}"
-    )
+    if record is None:
+        items = read_piece(Piece(storage.absolute(source)), settings)
+        found: Iterator[Document] = (item for item in items if isinstance(item, Document))
+    else:
+        found = read_documents(source, [record], settings)
+    for document in found:
+        raise_if_failed(document.result)
+        return document
+    missing = f"record {record}" if record else "document"
+    raise DocumentError("unreadable", f"the file has no {missing}")
+
+
+def read_documents(
+    source: str, records: Iterable[str], settings: InputSettings
+) -> Iterator[Document]:
+    """Yield those of some records that a file has, failed ones too, in one pass over it.
+
+    A failure of the whole file comes as a document with no `record`.
+    """
+    left = set(records)
+    items = read_piece(Piece(storage.absolute(source)), settings, frozenset(left))
+    while left and (item := next(items, None)):
+        if isinstance(item, Document):
+            record = item.origin.record
+            if record in left or (record is None and item.result):
+                left -= {record}
+                yield item

@@ -1,11 +1,11 @@
 """What the readers of all containers share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import IO, Any, NamedTuple
 
 from schemas.errors import DocumentError, UsageError
 from schemas.plan import Piece
-from schemas.records import Origin, place_id
+from schemas.records import Format, Origin, place_id
 from transforms.document import Document, failed
 from transforms.io.admit import admit, read_bounded
 from transforms.io.compression import without_compression_suffix
@@ -21,6 +21,8 @@ class Skipped(NamedTuple):
 
 
 Items = Iterator[Document | Skipped]
+# The records that are wanted, which a reader may use to pass over others. None means all.
+Wanted = Set[str] | None
 
 
 def origin_in(piece: Piece, record: str | None = None, **known: Any) -> Origin:
@@ -45,7 +47,15 @@ def damaged(origin: Origin, error: Exception, consequence: str = "it cannot be r
     return failed(origin, "read", error)
 
 
-def read_whole(content: IO[bytes], origin: Origin, name: str, limits: Limits) -> Document:
+def unreadable(origin: Origin, error: OSError) -> Document:
+    """Return the row for a file that does not open."""
+    message = f"cannot open the file: {error.strerror or error}"
+    return failed(origin, "read", DocumentError("unreadable", message))
+
+
+def read_whole(
+    content: IO[bytes], origin: Origin, name: str, limits: Limits, format: Format | None = None
+) -> Document:
     """Return a file or an archive member as one document."""
     data = read_bounded(content, limits)
-    return admit(origin, data, limits, name=without_compression_suffix(name))
+    return admit(origin, data, limits, name=without_compression_suffix(name), format=format)

@@ -1,12 +1,12 @@
 """What an output folder says about its run: settings, counts and state."""
 
+import contextlib
 from collections import Counter
 from dataclasses import dataclass, fields
 from typing import Any
 
 from schemas.errors import UsageError
 from schemas.plan import Counts, Marker, Plan, Shard, Task
-from schemas.records import FORMAT_VERSION
 from transforms.io import storage
 from transforms.io.output import OutputFolder, PartKey
 from transforms.settings import Settings
@@ -71,6 +71,20 @@ class Run:
             missing |= expected - self.folder.list_parts(dataset)
         return missing
 
+    def first_error(self, reason: str) -> dict[str, Any] | None:
+        """Return one row of `errors` that has this reason, unless its file is lost."""
+        import pyarrow.parquet as pq
+
+        key = min(key for key, each in self.markers.items() if each.counts.errors[reason])
+        with (
+            contextlib.suppress(FileNotFoundError),
+            storage.open_file(self.folder.part_path("errors", key)) as file,
+        ):
+            columns = ["source", "record", "reason", "message"]
+            rows = pq.ParquetFile(file).read(columns, use_threads=False).to_pylist()
+            return next((row for row in rows if row["reason"] == reason), None)
+        return None
+
     def refresh(self) -> None:
         """Take in the markers that were written since."""
         self.markers.update(self.folder.read_markers(self.folder.list_markers() - {*self.markers}))
@@ -82,8 +96,6 @@ def read_run(path: str) -> Run:
     record = folder.read_record()
     if record is None:
         raise UsageError(f"{path} is not an output folder of `docbeam extract`")
-    if record["format_version"] > FORMAT_VERSION:
-        raise UsageError(f"{path} was written by a newer docbeam; upgrade to read it")
     run = Run(folder, record, folder.read_plan(), {})
     run.refresh()
     return run

@@ -9,7 +9,6 @@ import uuid
 from collections.abc import Iterator
 from typing import IO, Any
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from schemas.errors import UsageError
 from schemas.plan import InputFile
@@ -30,8 +29,15 @@ def is_remote(path: str) -> bool:
 def absolute(path: str) -> str:
     """Return the one spelling of a path or URI that the output records."""
     if path.startswith("file://"):
+        from urllib.request import url2pathname  # it brings in all of HTTP
+
         path = url2pathname(urlsplit(path).path)
     return path if is_remote(path) else os.path.abspath(os.path.expanduser(path))
+
+
+def bucket_of(uri: str) -> str:
+    """Return the URI of the bucket or, on Azure, the container that a URI is in."""
+    return "/".join(uri.split("/")[: 4 if uri.startswith("azfs://") else 3])
 
 
 def join(folder: str, *names: str) -> str:
@@ -48,7 +54,7 @@ def file_system(uri: str) -> Any:
     from apache_beam.options.value_provider import RuntimeValueProvider
 
     if not (FileSystems._pipeline_options or RuntimeValueProvider.runtime_options):
-        # Outside a pipeline, and on Dask workers, nothing has set them, and S3 requires them.
+        # Outside a pipeline nothing may have set them, and S3 requires them.
         FileSystems.set_options(PipelineOptions([]))
     try:
         found = FileSystems.get_filesystem(uri)
@@ -79,7 +85,7 @@ def describe(path: str) -> InputFile | None:
     if is_remote(path):
         with failing_as(f"read {path}"):
             store = file_system(path)
-            is_file = not path.endswith("/") and path.count("/") > 2 and store.exists(path)
+            is_file = not path.endswith("/") and path != bucket_of(path) and store.exists(path)
             return _described(store.metadata(path)) if is_file else None
     try:
         status = os.stat(path)

@@ -23,7 +23,7 @@ from transforms.io import http
 from transforms.io.admit import admit, too_large
 from transforms.io.compression import GZIP_MAGIC, decompressed, peek
 from transforms.io.gzip_members import BAD_GZIP, find_member, members
-from transforms.io.reading import Items, Skipped, damaged, origin_in
+from transforms.io.reading import Items, Skipped, Wanted, damaged, origin_in
 from transforms.limits import Limits
 
 _MAGIC = b"WARC/"
@@ -40,23 +40,29 @@ class _Record(NamedTuple):
     block: bytes | Exception
 
 
-def read_warc(file: IO[bytes], piece: Piece, limits: Limits, near: str | None = None) -> Items:
+def read_warc(file: IO[bytes], piece: Piece, limits: Limits, only: Wanted = None) -> Items:
     """Yield the piece's range of gzip members, or its lane of a file that cannot seek."""
     if _has_member_per_record(file, limits):
-        size = file.seek(0, os.SEEK_END)
-        span = piece.span(size)
-        # Neighbouring slices find their common edge in the same way, so they cannot disagree.
-        start = span.start and find_member(file, span.start, _MAGIC, proven=True)
-        stop = span.stop and find_member(file, span.stop, _MAGIC, proven=True)
-        if near and near.partition("+")[0].isdecimal():
-            start = int(near.partition("+")[0])
-        yield from _read_members(file, range(start, stop), piece, limits)
+        for span in _spans(file, piece, only):
+            yield from _read_members(file, span, piece, limits)
     elif piece.number < piece.lanes:
         responses = 0
         for record in _records(decompressed(file), limits):
             if piece.owns(responses):
                 yield _item(record, str(record.offset), piece, limits)
             responses += _is_response(record.headers)
+
+
+def _spans(file: IO[bytes], piece: Piece, only: Wanted) -> list[range]:
+    """Return the ranges of bytes in which the members to read start."""
+    span = piece.span(file.seek(0, os.SEEK_END))
+    if only is not None:
+        offsets = {record.partition("+")[0] for record in only}
+        starts = sorted(int(offset) for offset in offsets if offset.isdecimal())
+        return [range(start, start + 1) for start in starts if start in span]
+    # Neighbouring slices find their common edge in the same way, so they cannot disagree.
+    edges = (span.start, span.stop)
+    return [range(*(edge and find_member(file, edge, _MAGIC, proven=True) for edge in edges))]
 
 
 def _has_member_per_record(file: IO[bytes], limits: Limits) -> bool:

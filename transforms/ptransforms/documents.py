@@ -7,9 +7,9 @@ from typing import Any
 import apache_beam as beam
 
 from schemas.plan import Piece
-from schemas.records import Result
+from schemas.records import Origin, Result
 from transforms.document import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Document
-from transforms.io.columns import as_text, find_column, row_document
+from transforms.io.columns import as_text, row_document
 from transforms.io.inputs import expand_inputs
 from transforms.io.parts import count_results
 from transforms.io.read import read_piece
@@ -17,7 +17,7 @@ from transforms.io.shards import cut_shards
 from transforms.ptransforms import counters
 from transforms.ptransforms.stages import Configured, through_stages
 from transforms.settings import Settings
-from transforms.single import content_document, content_origin
+from transforms.single import content_document
 from transforms.stages import results_of
 
 _Path = str | os.PathLike[str]
@@ -72,17 +72,12 @@ def _admit(element: Any, settings: Settings) -> Document:
     if hasattr(element, "_asdict"):
         element = element._asdict()
     if isinstance(element, Mapping):
-        content = element.get(find_column(settings.content_column, element))
-        named = content if isinstance(content, str | bytes) else repr(element)
-        return row_document(element, content_origin(named), settings)
+        return row_document(element, Origin(""), settings)
     doc_id, data = element if isinstance(element, tuple) and len(element) == 2 else (None, element)
     data = b"" if data is None else data
     if not isinstance(data, str | bytes):
         raise TypeError(f"expected bytes, a string, (id, content) or a row, not {type(data)}")
-    origin = content_origin(data)
-    return content_document(
-        data, origin._replace(doc_id=as_text(doc_id) or origin.doc_id), settings
-    )
+    return content_document(data, Origin(as_text(doc_id) or ""), settings)
 
 
 def _weight(document: Document) -> int:

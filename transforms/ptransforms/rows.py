@@ -1,7 +1,7 @@
 """One dataset as rows with a Beam schema."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Optional
 
@@ -14,6 +14,8 @@ from schemas.datasets import SCHEMAS
 from schemas.errors import UsageError
 from schemas.records import Result
 from transforms.io.unicode import well_formed
+
+_Converter = Callable[[Any], Any]
 
 _PLAIN_TYPES = {
     pa.string(): str,
@@ -42,8 +44,7 @@ class Rows(beam.PTransform):
 
 
 def _rows(result: Result, dataset: str) -> Iterator[Any]:
-    kind = pa.struct(SCHEMAS[dataset])
-    return (_beam_value(well_formed(row), kind) for row in result.rows(dataset))
+    return map(_dataset_converter(dataset), result.rows(dataset))
 
 
 @cache
@@ -60,11 +61,26 @@ def _beam_type(kind: pa.DataType) -> Any:
     return _PLAIN_TYPES[kind]
 
 
-def _beam_value(value: Any, kind: pa.DataType) -> Any:
-    if isinstance(value, dict):
-        return _beam_type(kind)(*(_beam_value(value[field.name], field.type) for field in kind))
-    if isinstance(value, list | tuple):
-        if pa.types.is_map(kind):
-            return dict(value)
-        return [_beam_value(item, kind.value_type) for item in value]
-    return Timestamp.from_utc_datetime(value) if isinstance(value, datetime.datetime) else value
+@cache
+def _dataset_converter(dataset: str) -> _Converter:
+    return _converter(pa.struct(SCHEMAS[dataset]))
+
+
+def _converter(kind: pa.DataType) -> _Converter:
+    """Return what makes a Beam value of a value that is not None. Arrow's types are slow to ask."""
+    if pa.types.is_struct(kind):
+        make, columns = _beam_type(kind)._make, [(f.name, _converter(f.type)) for f in kind]
+        return lambda row: make(
+            [
+                None if (value := row.get(name)) is None else convert(value)
+                for name, convert in columns
+            ]
+        )
+    if pa.types.is_map(kind):
+        return dict
+    if pa.types.is_list(kind):
+        convert = _converter(kind.value_type)
+        return lambda items: [convert(item) for item in items]
+    if pa.types.is_timestamp(kind):
+        return Timestamp.from_utc_datetime  # type: ignore[no-any-return]
+    return well_formed if kind == pa.string() else lambda value: value

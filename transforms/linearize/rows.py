@@ -114,6 +114,7 @@ def _add_exhibits(
             "caption": block.text or None,
             "path": paths[index],
             **_span(block.place),
+            "caption_bbox": list(block.caption_bbox) if block.caption_bbox else None,
             "mentions": mentions.get(index, []),
         }
         if block.table:

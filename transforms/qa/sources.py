@@ -1,17 +1,15 @@
 """Finds the documents that annotations name, and converts them again from their sources."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from schemas.errors import DocumentError
 from schemas.outline import Outline
-from schemas.plan import Piece
 from transforms import stages
 from transforms.document import Document, raise_if_failed
 from transforms.io import storage
-from transforms.io.read import read_piece
+from transforms.io.read import read_document, read_documents
 from transforms.markup.outline import build_outline
 from transforms.settings import Settings
 
@@ -62,24 +60,29 @@ def convert_again(
     for row in rows:
         by_source[row["source"]][row["record"]] = row
     for source, waiting in by_source.items():
-        near = next(iter(waiting)) if len(waiting) == 1 else None
-        for item in read_piece(Piece(source), settings, near):
-            if isinstance(item, Document) and item.origin.record in waiting:
-                row = waiting.pop(item.origin.record)
-                try:
-                    yield row, _outlined(item, row["sha256"], settings)
-                except DocumentError as error:
-                    yield row, error
-                if not waiting:
-                    break
+        failure = DocumentError("unreadable", f"the document is no longer in {source}")
+        try:
+            for document in _read(source, list(waiting), settings):
+                if row := waiting.pop(document.origin.record, None):
+                    try:
+                        yield row, _outlined(document, row["sha256"], settings)
+                    except DocumentError as error:
+                        yield row, error
+        except DocumentError as error:
+            failure = error
         for row in waiting.values():
-            yield row, DocumentError("unreadable", f"the document is no longer in {source}")
+            yield row, failure
+
+
+def _read(source: str, records: list[str | None], settings: Settings) -> Iterable[Document]:
+    if records == [None]:
+        return [read_document(source, None, settings)]
+    return read_documents(source, filter(None, records), settings)
 
 
 def _outlined(document: Document, sha256: str, settings: Settings) -> tuple[Document, Outline]:
     raise_if_failed(document.result)
-    data = document.data.encode() if isinstance(document.data, str) else document.data
-    if hashlib.sha256(data).hexdigest() != sha256:
+    if document.sha256 != sha256:
         raise DocumentError("changed", "the source has changed; run `docbeam extract` again")
     for stage in stages.STAGES:
         if stage is not stages.linearize:

@@ -2,6 +2,7 @@
 
 import argparse
 import posixpath
+from functools import partial
 
 from beam_jobs.labelled import add_labelled_data, map_pages
 from schemas.errors import UsageError
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     base = None
     if args.base:
         base = default_model() if args.base == "default" else load_resource(args.base, read_model)
-    pages = map_pages(args, "Featurize", make_examples)
+    pages = map_pages(args, "Featurize", partial(make_examples, as_labelled=bool(base)))
     examples = [example for page in pages for example in page]
     if base:
         from transforms.training.adapt import adapt_model

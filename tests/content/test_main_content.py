@@ -125,6 +125,20 @@ def test_a_table_in_the_story_is_kept_whole():
     assert len(found["cells"]) == 20
 
 
+def test_a_very_long_manual_has_no_holes():
+    def entry(n):
+        return (
+            f"<section><h2>Pile {n}</h2><dl><dt><code>survey_{n}(depth)</code></dt><dd><p>{n}. "
+            f'{PROSE[n % 6]} See <a href="#p{n}">pile {n + 1}</a>.</p><p>New in version {n}.</p>'
+            f"<pre>&gt;&gt;&gt; survey_{n}(4)</pre></dd></dl></section>"
+        )
+
+    manual = "".join(map(entry, range(1500)))
+    text = extract(framed(f'<div role="main"><h1>{TITLE}</h1>{manual}</div>')).text
+    assert [text.count(each) for each in ("See pile", "New in version", ">>> survey")] == [1500] * 3
+    assert not any(each in text for each in BOILERPLATE)
+
+
 def test_a_figure_in_the_story_has_its_caption():
     figure = '<figure><img src="/pier.jpg"><figcaption>The pier. Photo: staff</figcaption></figure>'
     page = article(paragraphs(PROSE[:3]) + figure + paragraphs(PROSE[3:]))

@@ -16,6 +16,11 @@ Rule = Literal["tuned", "patent", "none"]
 _LOWEST_CUT = 0.12
 # Twins settle doubtful runs; they do not overturn a clear one, such as "Advertisement".
 _MOST_PULL = 3.0
+# In a long document, a doubtful run is more often a hole in the text than boilerplate.
+_LEEWAY_GROWTH = 0.6
+_LONG_CONTENT = 10_000
+# A listing, or a table with headers, inside the content is dropped only below this margin.
+_CLEARLY_NOT = -2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +34,7 @@ class Thresholds:
     # Raises the page's cut, in log-odds.
     strictness: float = 0.2
     # Under a boundary, a run is left out if it is further than this below the cut.
-    leeway: float = 0.25
+    leeway: float = 0.1
     # An island is dropped if it has less than this share of the largest one's content
     island_share: float = 0.03
     # and its mean is less than this above the cut.
@@ -70,12 +75,13 @@ def decide(
     is_large = size >= limits.island_share * size.max()
     boundaries = boundaries[is_large | (strength >= limits.island_strength * size)]
     inside = covered(boundaries, layout.ends)
-    kept_runs = inside & is_run & (margins >= -limits.leeway)
+    leeway = limits.leeway + _LEEWAY_GROWTH * np.log1p(content.sum() / _LONG_CONTENT)
+    kept_runs = inside & is_run & (margins >= -leeway)
     kept = inside & (layout.subtree_sums(kept_runs) > 0)
     boundaries = _tightened(boundaries, np.flatnonzero(kept_runs), layout)
     # Banners stand directly in the body.
     kept[0] = boundaries[0] == 0
-    if len(wholes := _wholes(features, kept_runs)):
+    if len(wholes := _wholes(features, kept_runs, covered(boundaries, layout.ends), margins)):
         kept |= covered(wholes, layout.ends) & (features.column("hidden") < 1)
         boundaries = _outermost(np.sort(np.append(boundaries, wholes)), layout)
     return Decision(verdicts, boundaries, kept)
@@ -108,8 +114,8 @@ def _margins(features: NodeFeatures, odds: Floats, limits: Thresholds) -> Floats
     return margins
 
 
-def _wholes(features: NodeFeatures, kept_runs: Flags) -> Ints:
-    """Return the listings and tables of data that are mostly kept: a part is of no use."""
+def _wholes(features: NodeFeatures, kept_runs: Flags, inside: Flags, margins: Floats) -> Ints:
+    """Return the listings and tables of data to keep whole: a part is of no use."""
     nodes, layout = features.nodes, features.layout
 
     def units_of(tag: str) -> tuple[Ints, Ints]:
@@ -123,12 +129,15 @@ def _wholes(features: NodeFeatures, kept_runs: Flags) -> Ints:
         is_cell = (nodes.tags == TAG_NUMBERS["td"]) | (nodes.tags == TAG_NUMBERS["th"])
         parts = np.stack([is_cell, nodes.tags == TAG_NUMBERS["table"]], 1)
         cells, nested = range_sums(parts, tables + 1, nodes.ends[tables]).T
+        runs = range_sums(features.column("is_run"), grids, layout.ends[grids])
         # A table that lays out a page has many runs to a cell, or tables inside it.
-        grids = grids[(np.exp(features.column("runs")[grids]) < cells + 1.5) & (nested == 0)]
+        grids = grids[(runs < cells + 1.5) & (nested == 0)]
     units = np.concatenate([grids, units_of("pre")[1]])
     if len(units):
         kept_size = range_sums(layout.sizes * kept_runs, units, layout.ends[units])
-        units = units[kept_size >= 0.5 * layout.sizes[units]]
+        is_marked = features.column("in_header_cell")[units] + features.column("in_code")[units] > 0
+        belongs = inside[units] & is_marked & (margins[units] > _CLEARLY_NOT)
+        units = units[belongs | (kept_size >= 0.5 * layout.sizes[units])]
     return units
 
 

@@ -94,6 +94,18 @@ _SMALL_SHARES = [
     COLUMNS[name]
     for name in (*_KIND_SHARES, "title_words", "description_words", "teaser_link", "linked_heading")
 ]
+# Logarithms of amounts stop where labelled pages become scarce. Past that a classifier would
+# extrapolate, and drop the far end of a long manual.
+_LARGEST = {
+    **dict.fromkeys(["size", "twin_size"], 15_000),
+    "runs": 200,
+    **dict.fromkeys(["links", "runs_from_headline", "runs_from_lead"], 100),
+    **dict.fromkeys(["children", "twins"], 50),
+    **dict.fromkeys(["prose_from_headline", "prose_from_lead"], 30),
+    **dict.fromkeys(["links_from_headline", "links_from_lead", "images", "icons", "breaks"], 30),
+    **dict.fromkeys(["controls", "embeds", "headings", "articles"], 20),
+}
+_CEILINGS = np.log([_LARGEST.get(name, np.inf) for name in FEATURE_NAMES]).astype(np.float32)
 # Runs of this size or more, links aside, read as prose.
 _PROSE_SIZE = 80
 # A link this long is another page's headline rather than a menu entry.
@@ -156,6 +168,7 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     table[:, first_count:first_place] = np.log1p(totals[:, first_count:].astype(np.float32))
     places = describe_places(nodes, layout, twins, shares, matches)
     table[:, first_place:] = np.array([places[name] for name in PLACE_NAMES], np.float32).T
+    np.minimum(table, _CEILINGS, out=table)
     words = word_bag(word_units, hashes)
     return NodeFeatures(nodes, layout, table, page, names, words, twins, signatures)
 

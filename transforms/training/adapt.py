@@ -21,7 +21,6 @@ _REGULARISATION = 0.05
 
 def adapt_model(base: ContentModel, examples: list[Example]) -> ContentModel:
     """Return the model with the least corrections that put the labelled runs on the right side."""
-    examples = [example for example in examples if not example.is_copy]
     page_marks = [marks_of(example.features) for example in examples]
     marks = np.unique(np.concatenate([base.corrections.marks, *map(np.ravel, page_marks)]))
     blocks, shortfalls = [], []

@@ -14,6 +14,7 @@ from transforms.markup.parse import parse_markup
 from transforms.markup.settings import MarkupSettings
 from transforms.training.copies import copy_of, small_page_runs
 from transforms.training.labels import run_labels
+from transforms.training.omissions import omitted_runs
 from transforms.training.pages import LabelledPage
 
 _SECOND_LEVELS = frozenset("ac co com edu go gov ne net or org".split())
@@ -52,16 +53,21 @@ def site_of(url: str | None) -> str:
     return parts[-3] if len(parts) > 2 and parts[-2] in _SECOND_LEVELS else parts[-2:][0]
 
 
-def make_examples(page: LabelledPage) -> list[Example]:
-    """Return the page's example, and those of its content alone and of a small page like it."""
+def make_examples(page: LabelledPage, as_labelled: bool = False) -> list[Example]:
+    """Return the page's example, and those of its content alone and of a small page like it.
+
+    With `as_labelled`, return only the first, and doubt none of its labels.
+    """
     tree = parse_markup(page.data, page.format, MarkupSettings())
     features = featurize(tree)
     if not len(features.layout):
         raise DocumentError("no_content", "the page has no text")
     shares = run_labels(page.labels, page.data, tree, features, run_texts(tree, features))
+    if page.labels.are_text and not as_labelled:
+        shares[omitted_runs(features, shares >= 0.5)] = np.nan
     weight = _SNIPPET_WEIGHT if page.labels.are_snippets else 1.0
     examples = [_example(page, features, shares, weight, is_copy=False)]
-    if (shares >= 0.5).any() and not page.labels.are_snippets:
+    if (shares >= 0.5).any() and not (as_labelled or page.labels.are_snippets):
         random, is_main = np.random.default_rng(len(tree.tags)), shares >= 0.5
         small = small_page_runs(features, is_main, random)
         for runs, weight in ((is_main, _BARE_WEIGHT), (small, _SMALL_WEIGHT)):

@@ -33,6 +33,11 @@ class Labels:
     must_not_contain: list[str] | None = None
 
     @property
+    def are_text(self) -> bool:
+        """Whether the main text is the label."""
+        return not (self.blocks or self.main_xpaths) and self.main_text is not None
+
+    @property
     def are_snippets(self) -> bool:
         """Whether only some phrases are labelled."""
         return not (self.blocks or self.main_xpaths) and self.main_text is None

@@ -47,8 +47,8 @@ def score_page(page: LabelledPage, settings: Settings) -> Score:
 
 def _main_text(page: LabelledPage, settings: Settings) -> str:
     labels = page.labels
-    if labels.main_text is not None and not (labels.blocks or labels.main_xpaths):
-        return labels.main_text
+    if labels.are_text:
+        return labels.main_text or ""
     tree = parse_markup(page.data, page.format, settings)
     features = featurize(tree)
     runs = run_texts(tree, features)

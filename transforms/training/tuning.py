@@ -14,7 +14,7 @@ from transforms.training.examples import Example
 _CANDIDATES = {
     "strictness": (0.0, 0.2, 0.4),
     "pooling": (0.0, 0.25, 0.5),
-    "leeway": (0.1, 0.25, 0.5, 1.0),
+    "leeway": (0.1, 0.5, 1.0),
     "island_share": (0.0, 0.03, 0.1),
     "island_strength": (0.25, 0.5, 1.0),
     "body": (0.5, 0.7, 0.9),

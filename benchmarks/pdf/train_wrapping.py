@@ -74,7 +74,7 @@ def examples(path):
         read_pdf(path.read_bytes(), PdfSettings(), images=False)
     found = []
     for call in spy.call_args_list:
-        redraw(call.args[0], Random(path.name).choice(["cell"] * 5 + ["line"] * 3 + ["column"]))
+        redraw(call.args[0], Random(path.name).choice(["cell"] * 4 + ["line"] * 3 + ["column"] * 2))
         pairs = stacked_pairs(call.args[0])
         labels = np.array([label(*pair) for pair in pairs])
         if pairs and np.mean(labels >= 0) > 0.5:

@@ -1,7 +1,7 @@
 """Captions: lines that start with a label and are neither prose nor a list of contents."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Container, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -87,14 +87,20 @@ def _translates(caption: Caption, above: Caption) -> bool:
 
 
 def pair_captions(
-    captions: Sequence[Caption], regions: Sequence[B], walls: Sequence[Box], side: Side, usual: Side
+    captions: Sequence[Caption],
+    regions: Sequence[B],
+    walls: Sequence[Box],
+    side: Side,
+    usual: Side,
+    doubtful: Container[B] = (),
 ) -> dict[Caption, B]:
     """Give each caption the region beside it, with none of `walls` between them.
 
     Stacked tables are ambiguous one by one, so the side that serves most captions wins.
+    A `doubtful` region gets a caption that has no better one.
     """
     offers = [
-        (*offer, caption, region)
+        (offer[0] + _REACH * (region in doubtful), offer[1], caption, region)
         for caption in captions
         for region in regions
         if (offer := _offer(caption, region, walls)) and side in ("auto", offer[1])

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from transforms.pdf.page import Exhibit, Font, Paragraph, Sheet
@@ -16,8 +17,10 @@ _NUMBERING = re.compile(
     r"(?:\s+(?=\D)|(?<=[.．])(?=[ァ-鿿])|(?<=[.．]\d)(?=[ァ-鿿]))"
     rf"|第\s*(?:\d+|{_HAN_NUMBER})\s*[章節节部]|{_HAN_NUMBER}、|[(（]{_HAN_NUMBER}[)）]"
 )
-# These head one box of a manual, not the text that follows it.
-_CALLOUTS = frozenset("note tip warning caution important 注 注意 注記 警告 ヒント 提示".split())
+# These head one box or note, not the text that follows it.
+_CALLOUT = re.compile(
+    r"(note|tip|warning|caution|important|注[意記]?|警告|ヒント|提示)[.:]?$|(source|note)s?:.", re.I
+)
 _NAMES = re.compile(r",.*,|\*|[a-z]\d\b|\b[A-Z]\. [A-Z][a-z]+$")
 _LONGEST = 220
 _DEEPEST = 6
@@ -82,10 +85,18 @@ def mark_headings(
     }
     candidates = {placed: _style(p) for placed, p in paragraphs if _could_head(p, body)}
     running = _running_styles(paragraphs, candidates)
+    # The first lines of a note in italics, which a picture or an indent parts from the others.
+    openings = {
+        placed
+        for (placed, p), (after, rest) in pairwise(paragraphs)
+        if _style(p) == _style(rest) and after not in candidates and rest.line_count > 1
+    }
     candidates = {
         placed: style
         for placed, style in candidates.items()
-        if style not in running or placed in listed or _is_numbered(placed)
+        if (style not in running and placed not in openings)
+        or placed in listed
+        or _is_numbered(placed)
     }
     leading = _leading(flow, candidates, body)
     counts = Counter(candidates.values())
@@ -223,11 +234,7 @@ def _could_head(paragraph: Paragraph, body: Style) -> bool:
     letters = sum(map(str.isalpha, words))
     if letters < 2 or letters < 0.45 * len(words) or (text[0].islower() and text[1:2].islower()):
         return False
-    if (
-        "。" in text
-        or text.casefold() in _CALLOUTS
-        or (font.mono and not body.font.mono and not font.bold)
-    ):
+    if "。" in text or _CALLOUT.match(text) or (font.mono and not body.font.mono and not font.bold):
         return False
     if (
         DOT_LEADER.search(text)
@@ -343,5 +350,11 @@ def _set_levels(found: dict[Placed, Paragraph], listed: dict[Placed, int], top: 
         # A stray number among many headings says nothing of their style.
         voted = 4 * votes[style].total() > styles[style]
         level = levels[style] = votes[style].most_common(1)[0][0] if voted else level + 1
+    # The rank and level of each open heading. A long document has more styles than there are levels.
+    above: list[tuple[int, int]] = []
     for placed, paragraph in found.items():
-        placed.level = min(_DEEPEST, top + known.get(placed, levels[_style(paragraph)]))
+        rank = known.get(placed, levels[_style(paragraph)])
+        above = [entry for entry in above if entry[0] < rank]
+        level = above[-1][1] + 1 if above else 0
+        above.append((rank, max(level, known.get(placed, 0))))
+        placed.level = min(_DEEPEST, top + above[-1][1])

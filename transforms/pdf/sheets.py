@@ -105,7 +105,9 @@ class _SheetReader:
         for kind, regions in (("table", list(grids)), ("figure", sure)):
             captions = [caption for caption in for_tables if caption.label.kind == kind]
             regions = [region for region in regions if region not in tables.values()]
-            tables |= pair_captions(captions, regions, walls, settings.table_captions, "above")
+            tables |= pair_captions(
+                captions, regions, walls, settings.table_captions, "above", grids.keys() - sure
+            )
         figures = self._figures(
             [c for c in self.captions if c not in tables], list(tables.values())
         )

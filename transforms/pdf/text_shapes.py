@@ -18,6 +18,7 @@ NUMBER = re.compile(
     rf"[-–−+±<>≤≥~△▲(\[{CURRENCIES}\s]*[.,]?\d[-–−+±×/:;.,%‰*†‡⁰¹²³⁴-⁹⁺⁻()\[\]\d\s{CURRENCIES}]*"
     r"(?:[a-zA-Z]{1,2}|[円人件年％])?(?:[-–−+]\d+)?[*)]*"
 )
+_BARE_NUMBER = re.compile(r"[-–−+]?\d[\d,.]*(?<![,.])%?")
 DOT_LEADER = re.compile(r"(?:[.·…‥・_]\s?){4,}|…{2,}")
 _SENTENCE_END = re.compile(r"""[.!?:。．！？：]["'”’)\]）」]*(?:\s?\[?\d[\d,–-]*\]?)?$""")
 
@@ -25,6 +26,10 @@ _SENTENCE_END = re.compile(r"""[.!?:。．！？：]["'”’)\]）」]*(?:\s?\[
 def is_number(text: str) -> bool:
     """Tell a value such as "−1.2", "12 (3.4%)" or "$ 1,200" from words."""
     return len(text) < 40 and bool(NUMBER.fullmatch(text))
+
+
+def is_bare_number(text: str) -> bool:
+    return bool(_BARE_NUMBER.fullmatch(text))
 
 
 def ends_sentence(text: str) -> bool:

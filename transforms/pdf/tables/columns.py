@@ -43,13 +43,15 @@ def find_dividers(pieces: list[Piece], uprights: list[Rule]) -> list[Divider]:
     return _without_needless(sorted(dividers), pieces)
 
 
-def place_pieces(pieces: list[Piece], dividers: list[Divider]) -> list[Piece]:
+def place_pieces(pieces: list[Piece], dividers: list[Divider], uprights: list[Rule]) -> list[Piece]:
     """Return one piece for each line of each cell, with its first and last column."""
     xs = [divider.x for divider in dividers]
     placed: list[Piece] = []
     for part in (part for whole in pieces for part in _parted(whole, dividers, xs)):
         piece = part
         first, last = _reach(piece, xs)
+        if last > first:
+            last = _last_before_wall(piece, first, last, dividers, uprights)
         if placed and placed[-1].row == piece.row and placed[-1].last >= first:
             before = placed.pop()
             first, last = min(first, before.first), max(last, before.last)
@@ -57,6 +59,18 @@ def place_pieces(pieces: list[Piece], dividers: list[Divider]) -> list[Piece]:
         piece.first, piece.last = first, last
         placed.append(piece)
     return placed
+
+
+def _last_before_wall(
+    piece: Piece, first: int, last: int, dividers: list[Divider], uprights: list[Rule]
+) -> int:
+    """Text that is too long for its cell and runs over the wall stays in its cell."""
+    walls = [rule.left for rule in uprights if rule.drawn and rule.top < piece.y < rule.bottom]
+    for column in range(first, last):
+        x = dividers[column].x
+        if x - piece.left > 0.3 * piece.width and any(abs(x - wall) < 2 for wall in walls):
+            return column
+    return last
 
 
 def _reach(piece: Box, xs: list[float]) -> tuple[int, int]:
@@ -87,7 +101,9 @@ def _ruled_dividers(pieces: list[Piece], uprights: list[Rule]) -> list[Divider]:
         rows = len({piece.row for piece in beside})
         # The side of a highlight is no rule.
         least = 1 if any(rule.drawn for rule in group) else 0.4 * pieces[-1].row
-        if rows >= least and 4 * crossing < rows:
+        # Text may overrun a wall that is drawn all the way.
+        whole = sum(rule.height for rule in group if rule.drawn) > 0.9 * text.height
+        if rows >= least and (4 * crossing < rows or (whole and crossing < len(beside) / 2)):
             dividers.append(Divider(x, x, ruled=True))
     return dividers
 
@@ -181,7 +197,8 @@ def _parted(piece: Piece, dividers: list[Divider], xs: list[float]) -> list[Piec
         for a, b in pairwise(piece.words)
     ]
     # A heading over several columns seldom has a space at each of their boundaries, and no other.
-    one_each = len(gaps) == last - first > 1 and all(len(met) == 1 for met in meeting)
+    columns = [bisect_left(xs, word.x) for word in piece.words]
+    one_each = len(gaps) > 1 and columns == list(range(first, last + 1)) and all(meeting)
     cells = [0]
     for gap, b, met in zip(gaps, piece.words[1:], meeting, strict=True):
         wide = one_each or gap > min(min(gaps) + 0.1 * piece.size, 0.6 * piece.size)

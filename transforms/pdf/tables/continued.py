@@ -68,11 +68,16 @@ def _continues(
         return same and (announced or part.caption == first.caption)
     if announced:
         return True
+    if not pages:
+        # A long narrow table is set in several columns, each under the same header.
+        level = (
+            abs(before.top - part.top) < 3 and abs(before.width - part.width) < 0.05 * part.width
+        )
+        return level and not (between or part.caption) and _repeated_rows(first, part) > 0
     frame = latest.sheet.frame
     # Only a footnote may follow the earlier part, and nothing may come before the later one.
     if (
-        not pages
-        or before.bottom < frame.top + 0.7 * frame.height
+        before.bottom < frame.top + 0.7 * frame.height
         or any(other.sheet is placed.sheet or other.level for other in between)
         or sum(other.item.height for other in between) > 0.06 * frame.height
         or (part.caption and part.caption_above)

@@ -50,7 +50,7 @@ def lay_out(region: Box, lines: list[Line], drawing: Drawing) -> Layout | None:
     if not pieces:
         return None
     dividers = find_dividers(pieces, upright)
-    pieces = place_pieces(pieces, dividers)
+    pieces = place_pieces(pieces, dividers, upright)
     box = bounds([region, *pieces])
     xs = [box.left, *(divider.x for divider in dividers), box.right]
     own: list[list[Box]] = [[] for _ in xs[1:]]

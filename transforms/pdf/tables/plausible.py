@@ -48,7 +48,9 @@ def is_table(grid: Grid, drawing: Drawing, ruled: bool, amid_prose: bool) -> boo
     in_full = sum(entry.width for entry in {entry for row in full for entry in row if entry})
     if in_full < 0.35 * sum(entry.width for entry in grid.entries) and not (ruled and headed):
         return False
-    if _is_listing(grid, amid_prose) and not (ruled and rules):
+    if _is_listing(grid, amid_prose) and not (ruled and rules > 1):
+        return False
+    if not (ruled and rules) and _columns_of_prose(grid) > 1:
         return False
     if ruled and rules:
         return len(full) > 2 or numeric > 0 or grid.width > 2 or rules > 1
@@ -92,6 +94,18 @@ def _is_listing(grid: Grid, amid_prose: bool) -> bool:
     pieces = grid.layout.pieces
     typed = sum(piece.width for piece in pieces if piece.font.mono)
     return amid_prose and typed > 0.85 * sum(piece.width for piece in pieces)
+
+
+def _columns_of_prose(grid: Grid) -> int:
+    """Count the columns that are filled from top to bottom with lines of sentences."""
+    layout, count = grid.layout, 0
+    for column in range(grid.width):
+        lines = [piece for piece in layout.pieces if piece.first == column]
+        wordy = [line for line in lines if len(line.words) > 3]
+        running = sum(line.text[0].islower() for line in wordy)
+        filling = sum(line.size for line in wordy) > 0.4 * layout.box.height
+        count += filling and running > 0.3 * len(wordy)
+    return count
 
 
 def _is_list(first_column: list[str]) -> bool:

@@ -58,10 +58,10 @@ def ruled_regions(page: Surroundings) -> list[Region]:
         for band in bands:
             kinds.append(_band_kind(band, page, headed=kinds[-1:] == ["columns"]))
         # Between two framed tables, what has no frame belongs to neither.
-        framed = [_is_framed(band, page) for band in bands]
-        for index in range(1, len(bands) - 1):
+        framed = {i: _is_framed(band, page) for i, band in enumerate(bands[:-1]) if band.height > 7}
+        for before, index in pairwise(framed):
             open_band = kinds[index] != "columns" or not _uprights(bands[index], page)
-            if framed[index - 1] and not framed[index] and bands[index].height > 7 and open_band:
+            if framed[before] and not framed[index] and open_band:
                 kinds[index] = "other"
         for other, group in groupby(zip(kinds, bands, strict=True), lambda b: b[0] == "other"):
             if not other and (run := _trimmed(list(group), page)):
@@ -164,6 +164,11 @@ def _band_kind(band: Box, page: Surroundings, headed: bool) -> _Band:
         > 1
     ):
         return "other"
+    usual = sorted(line.size for line in lines)[len(lines) // 2]
+    if any(line.size > 1.2 * usual and line.text[-1].isalpha() for line in lines) and any(
+        len(row) == 1 and row[0].width > 0.5 * band.width for row in rows
+    ):
+        return "other"  # A heading and its text.
     parted = [row for row in rows if _is_parted(row)]
     unmarked = [line for line in lines if not (prose and MARKER.fullmatch(line.text))] or lines
     columns = [bounds(column) for column in split_at_gaps(unmarked, across, 0.5 * em)]
@@ -235,7 +240,7 @@ def _labels_beside(
     if len(rows) < 4:
         return []
     em = rows[0][0].size
-    strip = Box(box.left - 4 * em, box.top, box.left, box.bottom)
+    strip = Box(box.left - 8 * em, box.top, box.left, box.bottom)
     labels = [line for line in page.within(box.top, box.bottom, strip) if line.x < box.left]
     heights = [row[0].y for row in rows if is_number(row[0].text)]
     level = sum(any(abs(label.y - y) < 0.3 * em for y in heights) for label in labels)

@@ -16,7 +16,7 @@ from transforms.pdf.geometry import Floats
 from transforms.pdf.scripts import UNSPACED
 from transforms.pdf.tables.layout import Layout
 from transforms.pdf.tables.pieces import Piece
-from transforms.pdf.text_shapes import MARKER, is_number, length
+from transforms.pdf.text_shapes import MARKER, is_bare_number, is_number, length
 
 Pair = tuple[Piece, Piece]
 Model = tuple[Network, Network]
@@ -49,7 +49,12 @@ def shipped_model() -> Model:
 def judge(model: Model, pairs: Sequence[Pair], features: Floats) -> Floats:
     """Return the probability that each pair is in one cell."""
     context = context_features(pairs, probabilities(model[0](features)))
-    return probabilities(model[1](np.hstack([features, context])))
+    return probabilities(model[1](np.hstack([features, context]))) * _may_join(pairs)
+
+
+def _may_join(pairs: Sequence[Pair]) -> Floats:
+    """One bare number under another starts a row, however they are spaced."""
+    return np.array([not (is_bare_number(a.text) and is_bare_number(b.text)) for a, b in pairs])
 
 
 def stacked_pairs(layout: Layout) -> list[Pair]:
@@ -72,6 +77,7 @@ def stacked_pairs(layout: Layout) -> list[Pair]:
 
 def context_features(pairs: Sequence[Pair], chances: Floats) -> Floats:
     """Describe the first verdicts on each pair's neighbours."""
+    chances = chances * _may_join(pairs)
     at_row, in_column = defaultdict(list), defaultdict(list)
     ending, starting = {}, {}
     for (a, b), chance in zip(pairs, chances.tolist(), strict=True):

@@ -4,12 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from schemas.records import Result, Row
-from schemas.rows import CellRow
-from transforms.report.grids import grid_rows, grid_size, table_csv
+from transforms.report.grids import Grid, grid_rows, grid_size, table_csv
 
 MOST_OF_EACH = 200
-# A table's CSV is always whole.
-_MOST_CELLS_SHOWN = 3000
 
 
 @dataclass
@@ -21,7 +18,7 @@ class Exhibit:
     anchor: str
     row: Row
     size: tuple[int, int] = (0, 0)
-    rows: list[list[CellRow | None]] = field(default_factory=list)
+    rows: Grid = field(default_factory=list)
     csv: bytes = b""
 
 
@@ -30,8 +27,7 @@ def exhibits_of(result: Result) -> list[Exhibit]:
     exhibits = []
     for number, table in enumerate(result.tables[:MOST_OF_EACH], 1):
         cells = table["cells"]
-        size = grid_size(cells)
-        rows = grid_rows(cells, _MOST_CELLS_SHOWN // max(size[1], 1))
+        size, rows = grid_size(cells), grid_rows(cells)
         exhibits.append(Exhibit("table", f"t{number}", table, size, rows, table_csv(cells)))
     for number, figure in enumerate(result.figures[:MOST_OF_EACH], 1):
         exhibits.append(Exhibit("figure", f"f{number}", figure))

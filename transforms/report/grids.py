@@ -7,6 +7,10 @@ from collections.abc import Sequence
 
 from schemas.rows import CellRow
 
+# The cells that start in each row, with None for a position that nothing covers.
+Grid = list[list[CellRow | None]]
+
+_MOST_CELLS_SHOWN = 3000
 # Spreadsheets also take the full-width forms, and pass over white space and invisible marks.
 _FORMULA_START = re.compile(r"[\t\r]|[\s\0-\x1f\u200b-\u200f\ufeff]*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[-+−]\s?[$€£¥]?\.?\d[\d.,\s]*(?:[eE][-+−]?\d+)?\s?[%€]?", re.ASCII)
@@ -21,13 +25,14 @@ def grid_size(cells: Sequence[CellRow]) -> tuple[int, int]:
     )
 
 
-def grid_rows(cells: Sequence[CellRow], most_rows: int) -> list[list[CellRow | None]]:
-    """Return the cells that start in each row, with None for a position that nothing covers."""
+def grid_rows(cells: Sequence[CellRow], top: int = 0) -> Grid:
+    """Return as many rows from `top` on as a page can show."""
     height, width = grid_size(cells)
-    starts = {(cell["row"], cell["col"]): cell for cell in cells if cell["row"] < most_rows}
+    stop = min(height, top + _MOST_CELLS_SHOWN // max(width, 1))
+    starts = {(cell["row"], cell["col"]): cell for cell in cells if cell["row"] < stop}
     free_from = [0] * width
-    rows: list[list[CellRow | None]] = []
-    for row in range(min(height, most_rows)):
+    rows: Grid = []
+    for row in range(top, stop):
         rows.append([])
         for col in range(width):
             if cell := starts.get((row, col)):

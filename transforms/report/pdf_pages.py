@@ -7,7 +7,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from schemas.records import Result, Row
+from schemas.rows import CellRow
 from transforms.report.exhibits import Exhibit
+from transforms.report.grids import Grid, grid_rows
 from transforms.report.pictures import Picture
 
 _MOST_OUTLINES_A_PAGE = 5000
@@ -31,8 +33,8 @@ class Page:
     picture: Picture | None = None
     outlines: list[Outline] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
-    # Tables that start on an earlier page.
-    continued: list[Exhibit] = field(default_factory=list)
+    # Tables that start on an earlier page, with their rows on this one.
+    continued: list[tuple[Exhibit, Grid]] = field(default_factory=list)
     passages: list[Row] = field(default_factory=list)
 
 
@@ -68,10 +70,11 @@ def arrange_pages(
         for kind, bbox in ((exhibit.kind, row["bbox"]), ("caption", row.get("caption_bbox"))):
             if bbox:
                 page.outlines.append(Outline(kind, bbox, f"{exhibit.anchor}-{kind}"))
-        for number, outlines in _cell_outlines(exhibit).items():
+        for number, cells in _cells_by_page(exhibit).items():
             if number in pictures:
-                if number != page.number:
-                    pages[number].continued.append(exhibit)
+                outlines = _cell_outlines(exhibit, cells)
+                if number != page.number and outlines:
+                    pages[number].continued.append((exhibit, grid_rows(cells, cells[0]["row"])))
                     pages[number].outlines.append(_around(outlines))
                 pages[number].outlines += outlines
     for page in pages.values():
@@ -79,14 +82,23 @@ def arrange_pages(
     return list(pages.values())
 
 
-def _cell_outlines(exhibit: Exhibit) -> dict[int, list[Outline]]:
+def _cells_by_page(exhibit: Exhibit) -> dict[int, list[CellRow]]:
     by_page = defaultdict(list)
     for cell in exhibit.row.get("cells", ()):
-        if cell["bbox"]:
-            kind = "header" if cell["is_header"] else "cell"
-            twin = f"{exhibit.anchor}-{cell['row']}-{cell['col']}"
-            by_page[cell["page"]].append(Outline(kind, cell["bbox"], twin))
+        by_page[cell["page"]].append(cell)
     return by_page
+
+
+def _cell_outlines(exhibit: Exhibit, cells: list[CellRow]) -> list[Outline]:
+    return [
+        Outline(
+            "header" if cell["is_header"] else "cell",
+            bbox,
+            f"{exhibit.anchor}-{cell['row']}-{cell['col']}",
+        )
+        for cell in cells
+        if (bbox := cell["bbox"])
+    ]
 
 
 def _around(outlines: list[Outline]) -> Outline:

@@ -1,6 +1,5 @@
 """Reads documents from their sources again, and says which are no longer what the run saw."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import TypeVar
@@ -52,8 +51,7 @@ def _read_records(
 def _checked(document: Document, row: Row) -> Document | str:
     if document.result and document.result.error:
         return _unreadable(document.result.error["message"])
-    data = document.data.encode() if isinstance(document.data, str) else document.data
-    if hashlib.sha256(data).hexdigest() != row["sha256"]:
+    if document.sha256 != row["sha256"]:
         return "The source has changed since the run."
     return document
 

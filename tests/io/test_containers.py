@@ -110,6 +110,20 @@ def test_a_tar_header_that_claims_gigabytes_is_not_read(read):
     assert "a header of 4,294,967,296 bytes" in refused.result.error["message"]
 
 
+@pytest.mark.parametrize("slices", [1, 3])
+def test_a_zip_whose_directory_ends_early_says_so(read, outcomes, slices):
+    data = bytearray(zip_of(MEMBERS[:3]))
+    comment_length = data.index(b"PK\1\2") + 32
+    data[comment_length] = 255
+    assert sorted(outcomes(read(bytes(data), slices=slices)), key=len) == ["damaged", PAGES[0]]
+
+
+def test_a_parquet_footer_that_loses_rows_says_so(read, outcomes):
+    # Thrift for the field that gives a number of rows: here 7, as the row group's comes last.
+    before, _, after = parquet_of(ROWS[:7]).rpartition(b"\x16\x0e")
+    assert outcomes(read(before + b"\x16\x02" + after)) == ["damaged"]
+
+
 def test_tars_joined_end_to_end_are_all_read(read, outcomes):
     data = tar_of([("a.html", page(0))]) + tar_of([("b.html", page(1))])
     assert outcomes(read(data)) == [page(0), page(1)]

@@ -49,6 +49,14 @@ def read_zip(file: IO[bytes], piece: Piece, limits: Limits, only: Wanted = None)
                 yield damaged(origin, error)
             else:
                 yield _document(data, origin, name, limits)
+        # zipfile stops in silence at a damaged entry of the directory.
+        listed, declared = len(archive.infolist()), _declared_members(file)
+        if listed < declared:
+            raise zipfile.BadZipFile(f"the directory lists {listed:,} of {declared:,} members")
+
+
+def _declared_members(file: IO[bytes]) -> int:
+    return int(zipfile._EndRecData(file)[zipfile._ECD_ENTRIES_TOTAL])  # type: ignore[attr-defined]
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

@@ -27,9 +27,14 @@ def read_parquet(
     wanted = [settings.content_column, settings.id_column, settings.url_column]
     found = (find_column(name, present) for name in wanted + split_names(settings.keep_columns))
     columns = [name for name in dict.fromkeys(found) if name is not None]
+    sizes = [parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups)]
+    if sum(sizes) != parquet.metadata.num_rows:
+        raise ValueError(
+            f"the row groups hold {sum(sizes):,} of {parquet.metadata.num_rows:,} rows"
+        )
     first = 0
-    for group in range(parquet.num_row_groups):
-        rows = range(first, first + parquet.metadata.row_group(group).num_rows)
+    for group, size in enumerate(sizes):
+        rows = range(first, first + size)
         first = rows.stop
         own: Sequence[int] = _own_rows(rows, piece, parquet.metadata.num_rows)
         if only is not None:

@@ -1,26 +1,28 @@
 """Measure how well passages retrieve, and how fast they are made, beside other chunkers.
 
-    python benchmarks/passages.py DATA SCORERS [--peers PYTHON] [--set KEY=VALUE ...]
+    python -m benchmarks.passages DATA SCORERS [--peers PYTHON] [--set KEY=VALUE ...]
 
-DATA has a folder for each question set, with documents.parquet (id, html) and questions.jsonl.
+DATA/qa has a folder for each question set, with documents.parquet (id, html) and questions.jsonl.
 SCORERS has score_passages.py. PYTHON is the interpreter of an environment made with
-    pip install docling-slim 'docling-core[chunking]' langchain-text-splitters \\
-        beautifulsoup4 lxml pyarrow
+    pip install -r benchmarks/passages_peers.txt
 Times are CPU seconds from HTML to passages, in one process, without imports.
 """
 
+import os
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import argparse
 import importlib
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from passages_peers import timed
 
 import transforms
+from benchmarks.passages_peers import timed
 
 
 def convert(pages, options):
@@ -59,13 +61,15 @@ def main():
     parser.add_argument("--peers", metavar="PYTHON", help="also run docling and LangChain")
     parser.add_argument("--set", action="append", default=[], help="an option, as split=leaf")
     args = parser.parse_args()
+    if not (sets := sorted(args.data.glob("qa/*/documents.parquet"))):
+        parser.error(f"{args.data} has no qa/*/documents.parquet")
     sys.path.append(str(args.scorers))
     scorer = importlib.import_module("score_passages")
     pairs = (setting.partition("=") for setting in args.set)
     options = {key: int(value) if value.isdigit() else value for key, _, value in pairs}
 
     print("set        chunker    passages  ceiling  found@100  found@300   CPU s  x docbeam")
-    for documents in sorted(args.data.glob("*/documents.parquet")):
+    for documents in sets:
         questions = scorer.load(documents.with_name("questions.jsonl"))
         runs = {"docbeam": convert(pq.read_table(documents).to_pylist(), options)}
         for peer in ("docling", "langchain") if args.peers else ():

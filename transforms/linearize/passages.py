@@ -13,6 +13,7 @@ from transforms.linearize.paths import shared_steps
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, size_limit
 from transforms.linearize.tags import Style, style_for
+from transforms.linearize.words import is_unspaced
 
 _PROSE = ("text", "list")
 
@@ -60,13 +61,12 @@ def _under_one_path(
     leaves: list[Leaf], settings: PassageSettings, style: Style, limit: SizeLimit
 ) -> Iterator[Passage]:
     gap = limit.count(style.between_leaves)
-    prose_most, rows_most = min(limit.most, limit.prose_aim), min(limit.most, limit.rows_aim)
     group: list[Leaf] = []
     size = 0
     for leaf in leaves:
         size += gap + leaf.size
-        most = rows_most if leaf.kind == "table" else prose_most
-        if group and size <= most and _joins(group[0], group[-1], leaf, settings.split):
+        fits = group and size <= limit.most and size <= _aim(leaf, limit)
+        if fits and _joins(group[0], group[-1], leaf, settings.split):
             group.append(leaf)
             continue
         if group:
@@ -74,6 +74,16 @@ def _under_one_path(
         group, size = [leaf], leaf.scope.size + leaf.shared_size + leaf.size
     if group:
         yield _passage(group, style, size)
+
+
+def _aim(leaf: Leaf, limit: SizeLimit) -> int:
+    """Return the size up to which a passage takes in this leaf."""
+    if leaf.kind != "table":
+        return limit.prose_aim
+    if is_unspaced("".join(leaf.pieces)):  # The limit is small already, counted in characters.
+        return limit.most
+    # Under a long path, rows get at least as much room as it takes.
+    return max(limit.rows_aim, 2 * (leaf.scope.size + leaf.shared_size))
 
 
 def _joins(first: Leaf, last: Leaf, leaf: Leaf, split: str) -> bool:

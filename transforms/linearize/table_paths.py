@@ -134,7 +134,12 @@ def _section_ranks(rows: list[list[Cell]], layout: Layout) -> dict[int, Rank]:
     for row in reversed(rows):
         cell = row[0]
         if layout.roles[cell.row] == "section":
-            place = (cell.col, max(cell.indent, margin)) if cell.col < layout.stub else (-1, 0.0)
+            place = (cell.col, max(cell.indent, margin))
+            # Bands across the table are equals, however the rows under each are indented.
+            if cell.col >= layout.stub or (
+                cell.col_span == layout.width > 2 and place[1] == margin
+            ):
+                place = (-1, 0.0)
             col, indent, nesting = ranks.get(below.row, (below.col, max(below.indent, margin), 0))
             if (col, indent) == place:
                 nesting = max(nesting - 1, -_MOST_NESTED_SECTIONS)

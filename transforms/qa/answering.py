@@ -19,9 +19,8 @@ from transforms.qa.windows import Window
 
 _WINDOWS_OF_A_PASSAGE = 3
 _LEAST_WINDOW_TOKENS = 16
-# What a point of BM25 and a point of relevance count, beside the logits of a span's two ends.
-_SEARCH_WEIGHT = 1.0
-_RELEVANCE_WEIGHT = 1.0
+# What a point of BM25 counts beside the reader's logits. Accuracy is level from 2 to 4.
+_SEARCH_WEIGHT = 3.0
 
 
 class Candidate(NamedTuple):
@@ -36,8 +35,7 @@ class Candidate(NamedTuple):
     @property
     def score(self) -> float:
         """What answers are ranked by."""
-        passage_score = _SEARCH_WEIGHT * self.hit.score + _RELEVANCE_WEIGHT * self.relevance
-        return self.span_score + passage_score
+        return self.span_score + self.relevance + _SEARCH_WEIGHT * self.hit.score
 
 
 class Asker:

@@ -5,7 +5,7 @@
 DATA/qa has a folder for each question set, with documents.parquet (id, html) and questions.jsonl.
 Everything goes through the commands. The questions of 30% of the documents are held out, and each
 is asked of all the documents. Intervals are 95%, from a bootstrap over documents. Finished steps
-are kept in --work, so that a run can be resumed. It takes about an hour on one core.
+are kept in --work, so that a run can be resumed. It takes about 90 minutes on one core.
 """
 
 import argparse
@@ -25,12 +25,13 @@ from transforms.qa.export import is_held_out
 
 HOLDOUT = 0.3
 TRAINING = "--epochs 1 --negatives 2"
+# About the 300 words that the reader of score_passages.py gets.
+READING = "--read-tokens 500"
 CONVERSIONS = {
     "default": "",
     "1-sections": "--split section --tags keep",
     "2-leaves": "--split leaf --table-style cell --tags keep",
     "3-reduced": "--split leaf --table-style cell --tags token",
-    "plain-leaves": "--split leaf --table-style cell",
     "flat": "--max-words 100",
 }
 
@@ -75,8 +76,8 @@ def run(documents, train, test, options, work):
         docbeam("export-qa", passages, train, "--output", examples, "--holdout", HOLDOUT)
         docbeam("train-reader", examples, "--output", reader, options=TRAINING)
         ask = ("ask", passages, "--questions", test, "--workers", 1, "--output")
-        docbeam(*ask, work / "before")
-        docbeam(*ask, work / "after", "--reader", reader)
+        docbeam(*ask, work / "before", options=READING)
+        docbeam(*ask, work / "after", "--reader", reader, options=READING)
         (work / "done").touch()
     tables = {when: pq.read_table(work / when).to_pylist() for when in ("before", "after")}
     return {when: {row["id"]: row for row in rows} for when, rows in tables.items()}
@@ -127,9 +128,9 @@ def main(scratch):
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--work", type=Path, default=scratch)
-    parser.add_argument("--sets", default="hitab,doc2dial,ufo")
+    parser.add_argument("--sets", default="hitab,doc2dial", help="the reader knows only English")
     parser.add_argument("--conversions", default=",".join(CONVERSIONS))
-    parser.add_argument("--most", type=int, metavar="N", help="questions to train and to test on")
+    parser.add_argument("--most", type=int, default=400, help="questions to train and to test on")
     args = parser.parse_args()
     for name in args.sets.split(","):
         folder, work = args.data / "qa" / name, args.work / name

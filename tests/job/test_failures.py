@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -43,8 +44,10 @@ def test_a_stopped_job_leaves_no_process_and_resumes(docbeam, tmp_path, how):
     out = tmp_path / "out"
     arguments = [write(tmp_path / "in", files), "--output", out, "--content=all", "--shard-mb=1"]
     command = [sys.executable, "-m", "beam_jobs.extract", *arguments, "--workers=2"]
+    # A shell starts its background commands, perhaps this test run, with Ctrl-C ignored.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed_ctrl_c
     ) as job:
         wait_until(lambda: list(out.glob("_docbeam/done/*.json")) or job.poll())
         if how == "kill":

@@ -69,3 +69,16 @@ def test_source_text_stays_text(convert, stretches, kind):
     page = html.fragment_fromstring(RENDERER.render(markdown), create_parent=True)
     assert "".join(page.text_content().split()) == "".join(text.split()), markdown
     assert {link.get("href") for link in page.iter("a")} <= {"/to"}
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<h2>Water</h2><p>Boil it.</p>", "# Tea \\*time\\*\n\n## Water\n\nBoil it."),
+        ("<p>Drinks</p><h1>On tea</h1><p>Boil it.</p>", "Drinks\n\n# On tea\n\nBoil it."),
+        ("<h2>Tea *time*</h2><p>Boil it.</p>", "## Tea \\*time\\*\n\nBoil it."),
+        ("", ""),
+    ],
+)
+def test_the_title_heads_the_markdown_once(convert, body, expected):
+    assert convert(f"<title>Tea *time*</title>{body}").markdown == expected

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from schemas.outline import Block, Mark
+from schemas.outline import Block, Mark, Outline
 from transforms.linearize.headers import Layout
 from transforms.linearize.markdown_inline import (
     escape,
@@ -13,15 +13,19 @@ from transforms.linearize.markdown_inline import (
     inline,
     safe_url,
 )
+from transforms.linearize.paths import Scope
 from transforms.linearize.table_paths import column_paths
 
 _DEEPEST_LIST = 16
+# A headline may follow a kicker, a date or a picture.
+_OPENING_BLOCKS = 8
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}[.)]")
 
 
-def markdown(blocks: list[Block], layouts: Mapping[int, Layout]) -> str:
-    """Write the blocks, given the layout of each table by its block's index."""
-    parts: list[str] = []
+def markdown(outline: Outline, layouts: Mapping[int, Layout]) -> str:
+    """Write the title and the blocks, given the layout of each table by its block's index."""
+    blocks, headline = outline.blocks, _missing_headline(outline)
+    parts = ["", _block(headline, None)] if headline else []
     # The depth of each open item, and the indentation of what it holds.
     items: list[tuple[int, str]] = []
     in_list = was_quoted = False
@@ -48,6 +52,18 @@ def markdown(blocks: list[Block], layouts: Mapping[int, Layout]) -> str:
         parts += ("\n" if is_item and in_list and block.quoted == was_quoted else gap, text)
         in_list, was_quoted = is_item, block.quoted
     return "".join(parts[1:])
+
+
+def _missing_headline(outline: Outline) -> Block | None:
+    """Return the title as a heading, unless the content shows it or has a headline of its own."""
+    blocks, titles = outline.blocks, Scope.root(outline).path
+    if not (blocks and titles):
+        return None
+    title = titles[0].casefold()
+    for block in blocks[:_OPENING_BLOCKS]:
+        if (block.kind == "heading" and block.level == 1) or block.text.casefold() == title:
+            return None
+    return Block("heading", titles[0], "title", blocks[0].place, level=1)
 
 
 def _block(block: Block, layout: Layout | None) -> str:

@@ -10,7 +10,7 @@ from schemas.outline import Block, Outline
 from transforms.linearize.excerpts import Pieces, one_line
 from transforms.linearize.size import SizeLimit, first_words
 from transforms.linearize.tags import Style
-from transforms.linearize.words import clause_ends, is_unspaced, sentence_ends
+from transforms.linearize.words import is_unspaced
 
 # A path is repeated for every passage under it, so its steps are bounded.
 DEEPEST = 32
@@ -18,9 +18,6 @@ _LONGEST_STEP = 500
 _FILE_NAME = re.compile(r"\S+(\.(x?html?|xml|pdf|docx?)|_\d{6,})", re.IGNORECASE)
 # Chinese and Japanese sentences count about twice as many words, so a path must leave more room.
 _UNSPACED_PATH_SIZE = 30
-# In words, for shortening a long step.
-_LEAST_GIST, _LONGEST_DATE, _LEAST_SAVING = 10, 6, 4
-_YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 
 
 class Step(NamedTuple):
@@ -98,7 +95,7 @@ class Scope:
 
     def write_prefix(self, style: Style, limit: SizeLimit) -> set[str]:
         """Write the path in half the limit at most; return the texts that stand in it whole."""
-        steps, half = tuple(_gist(step, limit) for step in self.steps), limit.most // 2
+        steps, half = self.steps, limit.most // 2
         usual = half
         if any(is_unspaced(step.text) for step in steps):
             usual = min(half, max(_UNSPACED_PATH_SIZE, limit.most * 3 // 10))
@@ -137,20 +134,6 @@ def shared_steps(paths: Iterable[Sequence[str]]) -> tuple[str, ...]:
     """Return the steps that all the paths start with."""
     levels = takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))
     return tuple(steps[0] for steps in levels)
-
-
-def _gist(step: Step, limit: SizeLimit) -> Step:
-    """Shorten a long step to its first clauses, and a last one that dates it."""
-    text, count = step.text, limit.count
-    if len(text) <= limit.step_aim or count(text) <= limit.step_aim:
-        return step
-    ends = sorted({*sentence_ends(text), *clause_ends(text)})
-    end = next(end for end in ends if count(text[:end]) >= _LEAST_GIST)
-    last = text[ends[-2] :] if end < len(text) else ""
-    date = last if _YEAR.search(last) and count(last) <= _LONGEST_DATE else ""
-    if count(text[end:]) - count(date) < _LEAST_SAVING:
-        return step
-    return step._replace(text=f"{text[:end].rstrip()}… {date}".rstrip(), whole=False)
 
 
 def _step(tag: str, text: str) -> Step:

@@ -56,7 +56,7 @@ def linearize(
     figure_ids = {index: f"{doc_id}#f{number}" for number, index in enumerate(figures, 1)}
     if "documents" in datasets:
         result.text = plain_text(blocks, layouts)
-        result.markdown = markdown(blocks, layouts)
+        result.markdown = markdown(outline, layouts)
         result.word_count = count_words(result.text)
     if "passages" in datasets:
         # Plain passages are joined at white space, so their sizes in words add up exactly.

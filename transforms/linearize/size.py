@@ -16,8 +16,6 @@ Range = tuple[int, int, int]
 # What the default packing aims at, in words. Retrieval measured best with about one table row, or
 # a short opening and then a few sentences, in a passage.
 _PROSE_AIM, _OPENING_AIM, _ROWS_AIM = 70, 30, 40
-# A longer heading or caption crowds out the content of every passage that repeats it.
-_STEP_AIM = 20
 
 
 class SizeLimit(NamedTuple):
@@ -29,8 +27,6 @@ class SizeLimit(NamedTuple):
     rows_aim: int = maxsize
     # The first part of a long paragraph, without its path.
     opening_aim: int = 0
-    # One step of a path.
-    step_aim: int = maxsize
 
 
 def size_limit(settings: PassageSettings) -> SizeLimit:
@@ -41,8 +37,7 @@ def size_limit(settings: PassageSettings) -> SizeLimit:
     if settings.max_words:
         return SizeLimit(count_words, settings.max_words)
     if settings.split == "packed":
-        aims = _PROSE_AIM, _ROWS_AIM, _OPENING_AIM, _STEP_AIM
-        return SizeLimit(count_words, DEFAULT_MAX_WORDS, *aims)
+        return SizeLimit(count_words, DEFAULT_MAX_WORDS, _PROSE_AIM, _ROWS_AIM, _OPENING_AIM)
     return SizeLimit(count_words, DEFAULT_MAX_WORDS if settings.split == "leaf" else maxsize)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from schemas.outline import Block
 from schemas.place import Place
-from schemas.table import Table
+from schemas.table import Cell, Table
 from transforms.linearize.references import sentence_patterns
 from transforms.pdf.furniture import drop_furniture
 from transforms.pdf.geometry import bounds
@@ -46,7 +46,7 @@ def assemble(
 
     tables = [block.table for block in blocks if block.table]
     prose = [block for block in blocks if block.kind != "code"]
-    texts = [*prose, *(cell for table in tables for cell in table.cells)]
+    texts: list[Block | Cell] = [*prose, *(cell for table in tables for cell in table.cells)]
     speller = Speller(holder.text for holder in texts)
     for holder in texts:
         holder.text = speller.mend(holder.text)
@@ -143,6 +143,8 @@ def _blocks(flow: list[Placed]) -> list[Block]:
                 block = Block("table", item.caption, "table", place, table=item.content)
             else:
                 block = Block("figure", item.caption, "figure", place, figure=item.content)
+            if item.caption_box:
+                block.caption_bbox = item.caption_box.displayed(sheet.turn)
         elif placed.level:
             block = Block("heading", item.text, f"h{placed.level}", place, level=placed.level)
         elif item.typed:

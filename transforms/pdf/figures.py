@@ -65,7 +65,7 @@ def _is_backdrop(
     ink: Floats, prose: Sequence[Line], taken: Sequence[Box], frame: Box
 ) -> np.ndarray:
     """Mark what frames or underlies a caption or the body text, and the ink of tables."""
-    backdrop = np.prod(ink[:, 2:] - ink[:, :2], axis=1) > 0.9 * frame.area
+    backdrop: np.ndarray = np.prod(ink[:, 2:] - ink[:, :2], axis=1) > 0.9 * frame.area
     sides = ink[:, 2:] - ink[:, :2]
     for box in taken:
         backdrop |= centred_in(ink, box.padded(2)) | _covers(ink, box)

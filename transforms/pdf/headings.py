@@ -350,7 +350,7 @@ def _set_levels(found: dict[Placed, Paragraph], listed: dict[Placed, int], top: 
         # A stray number among many headings says nothing of their style.
         voted = 4 * votes[style].total() > styles[style]
         level = levels[style] = votes[style].most_common(1)[0][0] if voted else level + 1
-    # The rank and level of each open heading. A long document has more styles than there are levels.
+    # The rank and level of each open heading. A long document has more styles than levels.
     above: list[tuple[int, int]] = []
     for placed, paragraph in found.items():
         rank = known.get(placed, levels[_style(paragraph)])

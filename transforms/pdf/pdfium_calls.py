@@ -55,7 +55,8 @@ def outputs(
         for place in range(1 if struct else count)
     ]
     list(map(function(name, signature + "p" * len(pointers)), *columns, *pointers))
-    return np.nan_to_num(found.astype(float), copy=False, posinf=0, neginf=0)
+    results: Floats = np.nan_to_num(found.astype(float), copy=False, posinf=0, neginf=0)
+    return results
 
 
 def display_matrix(page: pypdfium2.PdfPage) -> Floats:
@@ -71,7 +72,8 @@ def display_matrix(page: pypdfium2.PdfPage) -> Floats:
 
 
 def transform(points: Floats, matrix: Floats) -> Floats:
-    return points @ matrix[:2] + matrix[2]
+    moved: Floats = points @ matrix[:2] + matrix[2]
+    return moved
 
 
 def transform_boxes(boxes: Floats, matrix: Floats) -> Floats:

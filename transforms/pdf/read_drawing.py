@@ -111,7 +111,7 @@ def _read_objects(
 def _colours(name: str, paths: list[int]) -> Floats:
     """Return each colour as one number: -1 for white, NaN where nothing shows."""
     red, green, blue, alpha = outputs(name, paths, 4, "u4").T
-    colours = (red * 256 + green) * 256 + blue
+    colours: Floats = (red * 256 + green) * 256 + blue
     colours[np.minimum(np.minimum(red, green), blue) >= _WHITE] = -1
     colours[alpha == 0] = np.nan
     return colours

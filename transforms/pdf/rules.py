@@ -51,7 +51,7 @@ def turn_drawing(drawing: Drawing, turn: int) -> Drawing:
         return drawing
     level, upright = (
         [
-            Rule(*edges, drawn=rule.drawn)
+            Rule(edges[0], edges[1], edges[2], edges[3], rule.drawn)
             for rule, edges in zip(rules, turn_all(edges_of(rules), turn).tolist(), strict=True)
         ]
         for rules in (drawing.level, drawing.upright)[:: -1 if turn % 2 else 1]

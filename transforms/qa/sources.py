@@ -63,7 +63,8 @@ def convert_again(
         failure = DocumentError("unreadable", f"the document is no longer in {source}")
         try:
             for document in _read(source, list(waiting), settings):
-                if row := waiting.pop(document.origin.record, None):
+                if document.origin.record in waiting:
+                    row = waiting.pop(document.origin.record)
                     try:
                         yield row, _outlined(document, row["sha256"], settings)
                     except DocumentError as error:

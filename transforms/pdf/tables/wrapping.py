@@ -10,6 +10,7 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from transforms.content.network import Network, probabilities
 from transforms.pdf.geometry import Floats
@@ -27,8 +28,8 @@ _FARTHEST = 2.2
 def wrapped_cells(layout: Layout) -> list[list[Piece]]:
     """Return the lines of each cell."""
     pairs = stacked_pairs(layout)
-    joined = judge(shipped_model(), pairs, pair_features(layout, pairs)) > 0.5 if pairs else []
-    above = {b: a for (a, b), same in zip(pairs, joined, strict=True) if same}
+    chances = judge(shipped_model(), pairs, pair_features(layout, pairs)) if pairs else np.zeros(0)
+    above = {b: a for (a, b), chance in zip(pairs, chances, strict=True) if chance > 0.5}
     cells: dict[Piece, list[Piece]] = {}
     for piece in layout.pieces:
         cells[piece] = cells.pop(above[piece]) if piece in above else []
@@ -135,7 +136,8 @@ def pair_features(layout: Layout, pairs: Sequence[Pair]) -> Floats:
     column = first[upper]
 
     def by(groups: np.ndarray, values: Floats | None = None) -> Floats:
-        return np.bincount(groups, values)[groups].astype(float)
+        totals: Floats = np.bincount(groups, values)[groups].astype(float)
+        return totals
 
     pitch = (y[lower] - y[upper]) / em
     before, after = np.full((2, len(pieces)), np.nan)
@@ -155,7 +157,7 @@ def pair_features(layout: Layout, pairs: Sequence[Pair]) -> Floats:
     core_left, core_right = np.array([(core.left, core.right) for core in layout.cores]).T
     needed = right[upper] - left[upper] + opening[lower]
     xs = np.array(layout.xs)
-    spacing = [
+    spacing: list[ArrayLike] = [
         pitch - 1.3,
         3 * (pitch - pitch.min()),
         2 * (pitch - np.median(pitch)),
@@ -202,7 +204,7 @@ def pair_features(layout: Layout, pairs: Sequence[Pair]) -> Floats:
         ]
     )
     both = np.bincount(row[lower], numeric[upper] * numeric[lower])[row[lower]]
-    setting = [
+    setting: list[ArrayLike] = [
         both / width,
         both > 0,
         np.bincount(row[lower])[row[lower]] / in_row[lower],
@@ -212,7 +214,7 @@ def pair_features(layout: Layout, pairs: Sequence[Pair]) -> Floats:
         (by(first, lowercase) / by(first))[upper],
         (by(first) / (row.max() + 1))[upper],
         min(width, 6) / 3 - 1,
-        np.mean(layout.ruled or [0]),
+        np.mean(layout.ruled or [False]),
         numeric.mean(),
         np.bincount(row, numeric).cumsum()[row[upper]] == 0,
     ]
@@ -224,7 +226,8 @@ def pair_features(layout: Layout, pairs: Sequence[Pair]) -> Floats:
         of_row[lower],
         _bands(layout, y, numeric)[upper],
     ]
-    return np.clip(np.column_stack([*columns, *blocks]).astype(float), -3, 3)
+    features: Floats = np.clip(np.column_stack([*columns, *blocks]).astype(float), -3, 3)
+    return features
 
 
 def _opening(piece: Piece) -> float:

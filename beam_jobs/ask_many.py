@@ -91,10 +91,11 @@ def _build(folder: str, reader: str, options: dict[str, Any], output: str, parts
     from transforms.ptransforms.answers import AnswerQuestions, AskerHandler
 
     rows = parts | AnswerQuestions(AskerHandler(folder, reader, **options))
-    _ = rows | "Write" >> beam.MapTuple(_write, output=output)
+    _ = rows | "Write" >> beam.Map(_write, output)
 
 
-def _write(name: str, rows: list[dict[str, Any]], output: str) -> None:
+def _write(part: tuple[str, list[dict[str, Any]]], output: str) -> None:
+    name, rows = part
     write_table(output, name, pa.Table.from_pylist(rows, answer_schema()))
 
 

@@ -22,6 +22,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from transforms.qa.export import is_held_out
+from transforms.qa.model_card import CARD_FILE
 
 HOLDOUT = 0.3
 TRAINING = "--epochs 1 --negatives 2"
@@ -71,10 +72,11 @@ def flat_page(row):
 def run(documents, train, test, options, work):
     """Return the marks of each held-out question, before and after training."""
     passages, examples, reader = work / "passages", work / "examples", work / "reader"
-    if not (work / "done").exists():
+    if not (reader / CARD_FILE).exists():
         extract(documents, passages, options)
         docbeam("export-qa", passages, train, "--output", examples, "--holdout", HOLDOUT)
         docbeam("train-reader", examples, "--output", reader, options=TRAINING)
+    if not (work / "done").exists():
         ask = ("ask", passages, "--questions", test, "--workers", 1, "--output")
         docbeam(*ask, work / "before", options=READING)
         docbeam(*ask, work / "after", "--reader", reader, options=READING)

@@ -31,14 +31,29 @@ def page(name, padding=0):
 
 def pdf(text):
     """A PDF of one line."""
-    content = f"BT /F1 12 Tf 72 400 Td ({text}) Tj ET"
+    return _pdf_of_line(f"({text})", "/Helvetica")
+
+
+def pdf_with_font(text):
+    """A PDF of any letters, drawn from left to right in a font that is not embedded."""
+    letters = list(dict.fromkeys(text.replace(" ", "")))
+    codes = bytes(32 if letter == " " else 65 + letters.index(letter) for letter in text)
+    names = "".join(f"/uni{ord(letter):04X}" for letter in letters)
+    widths = f"/FirstChar 32 /LastChar 126 /Widths [250 {'500 ' * 94}]"
+    return _pdf_of_line(
+        f"<{codes.hex()}>", f"/Other {widths} /Encoding << /Differences [65 {names}] >>"
+    )
+
+
+def _pdf_of_line(string, font):
+    content = f"BT /F1 12 Tf 72 400 Td {string} Tj ET"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
         "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R "
         "/Resources << /Font << /F1 5 0 R >> >> >>",
         f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+        f"<< /Type /Font /Subtype /Type1 /BaseFont {font} >>",
     ]
     body, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
     for number, each in enumerate(objects, 1):

@@ -108,9 +108,11 @@ class _SheetReader:
             tables |= pair_captions(
                 captions, regions, walls, settings.table_captions, "above", grids.keys() - sure
             )
-        figures = self._figures(
-            [c for c in self.captions if c not in tables], list(tables.values())
-        )
+        # A table that is a picture, or that no grid was found for, is cut out as a figure.
+        spare = [
+            c for c in self.captions if c not in tables and (wanted or c.label.kind != "table")
+        ]
+        figures = self._figures(spare, list(tables.values()))
         for caption, box in figures.items():
             # What an author calls a figure may be a table.
             region = next((r for r in sure if r.shared_area(box) > 0.75 * box.area), None)
@@ -222,7 +224,9 @@ class _SheetReader:
 
     def _add_figure(self, box: Box, caption: Caption, images: bool) -> None:
         lines = [line for line in self._lines_in(box) if line not in self.used]
-        if len(self.page.prose.intersection(lines)) > MOST_PROSE_LINES:
+        if caption.label.kind == "table":
+            lines = []  # Its values stay in the text.
+        elif len(self.page.prose.intersection(lines)) > MOST_PROSE_LINES:
             lines = [line for line in lines if line not in self.page.prose]
         text, order = self._take(lines, caption)
         figure = Figure(alt=" ".join(line.text for row in rows_of(lines) for line in row))

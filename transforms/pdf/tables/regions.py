@@ -89,9 +89,8 @@ def _lattice_edges(drawing: Drawing) -> list[Rule]:
     if not 0 < len(drawing.level) < _MOST_RULES or not 0 < len(drawing.upright) < _MOST_RULES:
         return []
     level, upright = edges_of(drawing.level)[:, None], edges_of(drawing.upright)[None]
-    reaches: np.ndarray = (
-        (level[..., :2] <= upright[..., 2:] + _TOUCH)
-        & (upright[..., :2] <= level[..., 2:] + _TOUCH)
+    reaches: np.ndarray = (level[..., :2] <= upright[..., 2:] + _TOUCH) & (
+        upright[..., :2] <= level[..., 2:] + _TOUCH
     )
     meets = np.asarray(reaches.all(axis=2))
     edges = []

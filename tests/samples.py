@@ -39,7 +39,7 @@ def pdf_with_font(text):
     letters = list(dict.fromkeys(text.replace(" ", "")))
     codes = bytes(32 if letter == " " else 65 + letters.index(letter) for letter in text)
     names = "".join(f"/uni{ord(letter):04X}" for letter in letters)
-    widths = f"/FirstChar 32 /LastChar 126 /Widths [250 {'500 ' * 94}]"
+    widths = f"/FirstChar 32 /LastChar 126 /Widths [250 {'600 ' * 94}]"
     return _pdf_of_line(
         f"<{codes.hex()}>", f"/Other {widths} /Encoding << /Differences [65 {names}] >>"
     )

@@ -66,7 +66,8 @@ def convert_again(
                 if document.origin.record in waiting:
                     row = waiting.pop(document.origin.record)
                     try:
-                        yield row, _outlined(document, row["sha256"], settings)
+                        _check_unchanged(document, row["sha256"])
+                        yield row, outlined(document, settings)
                     except DocumentError as error:
                         yield row, error
         except DocumentError as error:
@@ -81,10 +82,14 @@ def _read(source: str, records: list[str | None], settings: Settings) -> Iterabl
     return read_documents(source, filter(None, records), settings)
 
 
-def _outlined(document: Document, sha256: str, settings: Settings) -> tuple[Document, Outline]:
+def _check_unchanged(document: Document, sha256: str) -> None:
     raise_if_failed(document.result)
     if document.sha256 != sha256:
         raise DocumentError("changed", "the source has changed; run `docbeam extract` again")
+
+
+def outlined(document: Document, settings: Settings) -> tuple[Document, Outline]:
+    """Take a document through every stage but `linearize`, and return it with its outline."""
     for stage in stages.STAGES:
         if stage is not stages.linearize:
             [document] = stage([document], settings)

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-all lint format model
+.PHONY: run test test-all lint format model pdf-model
 
 run: $(VENV)/.base
 	$(BIN)/docbeam extract examples --output output --overwrite
@@ -28,6 +28,17 @@ format: $(VENV)/.dev
 model: $(VENV)/.base
 	$(if $(DATA),,$(error name the folder of the training data: make model DATA=FOLDER))
 	$(BIN)/docbeam train "$(DATA)/html" --output transforms/content/default_model.npz --credit "Trained on the Web Content Extraction Benchmark (Murrough-Foley, CC BY 4.0), the evaluation pages of trafilatura (adbar, Apache-2.0) and the benchmark of magic-html (OpenDataLab, Apache-2.0)."
+
+# Rebuilds the shipped model of wrapped cells from tables that it typesets.
+pdf-model: TYPESET = $(BIN)/python -m benchmarks.pdf.typeset
+pdf-model: $(VENV)/.base
+	$(if $(DATA),,$(error name the folder of the training data: make pdf-model DATA=FOLDER))
+	$(BIN)/python -m pip install --quiet typst
+	$(TYPESET) chromium build/typeset/a 700 1
+	$(TYPESET) chromium build/typeset/b 400 2 "$(DATA)/html/wcxb-train.parquet"
+	$(TYPESET) typst build/typeset/c 300 3
+	$(TYPESET) typst build/typeset/d 200 4 "$(DATA)/html/wcxb-train.parquet"
+	$(BIN)/python -m benchmarks.pdf.train_wrapping transforms/pdf/tables/wrapping.npz build/typeset/*
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("docbeam needs Python 3.11 or later; try: make PYTHON=python3.11")'

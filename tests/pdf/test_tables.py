@@ -60,6 +60,23 @@ def test_a_narrow_gap_parts_two_columns():
     assert grid(table) == rows
 
 
+def test_headers_that_are_a_space_apart_keep_to_their_columns():
+    rows = [["Crop", "Germination", "Germination", "Flowering"]]
+    rows += [[row[0], "101.5", "202.5", "303.5"] for row in CROPS[1:]]
+    pdf = with_table([["", "", "", ""], *rows[1:]], style="level", widths=[70, 52, 52, 52])
+    pdf.text(75, 141, "Crop", "Helvetica", 9)
+    pdf.text(136, 141, " ".join(rows[0][1:]), "Helvetica", 9)
+    assert [grid(table) for table in pdf.extract().tables] == [rows]
+
+
+def test_narrow_ruled_columns_that_only_indent_the_labels():
+    rows = [["", *CROPS[0][1:]], *CROPS[1:]]
+    pdf = with_table(rows, caption=None)
+    for x in range(79, 160, 7):
+        pdf.line(x, 130, x, 146)
+    assert [grid(table) for table in pdf.extract().tables] == [rows]
+
+
 @pytest.mark.parametrize("style", ["grid", "level"])
 @pytest.mark.parametrize("repeats_header", [True, False])
 @pytest.mark.parametrize("note", ["Table 1 (continued)", ""])

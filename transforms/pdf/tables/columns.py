@@ -47,9 +47,8 @@ def place_pieces(pieces: list[Piece], dividers: list[Divider], uprights: list[Ru
     """Return one piece for each line of each cell, with its first and last column."""
     xs = [divider.x for divider in dividers]
     placed: list[Piece] = []
-    for part in (part for whole in pieces for part in _parted(whole, dividers, xs)):
+    for part, first, last in (found for whole in pieces for found in _parted(whole, dividers, xs)):
         piece = part
-        first, last = _reach(piece, xs)
         if last > first:
             last = _last_before_wall(piece, first, last, dividers, uprights)
         if placed and placed[-1].row == piece.row and placed[-1].last >= first:
@@ -166,7 +165,12 @@ def _without_needless(dividers: list[Divider], pieces: list[Piece]) -> list[Divi
     for divider, column in zip(dividers, columns[1:], strict=True):
         if not column:
             continue
-        if before and (divider.ruled or not _halves(before, column)):
+        if divider.ruled:
+            # Labels that cross narrow ruled columns are in none of them.
+            is_needed = any(piece.x < divider.x for piece in pieces)
+        else:
+            is_needed = bool(before) and not _halves(before, column)
+        if is_needed:
             kept.append(divider)
             before = column
         else:
@@ -186,11 +190,11 @@ def _halves(left: list[Piece], right: list[Piece]) -> bool:
     return a.y_overlap(b) < 0 or b.left - a.right < left[0].size
 
 
-def _parted(piece: Piece, dividers: list[Divider], xs: list[float]) -> list[Piece]:
-    """Part the texts of neighbouring cells that nearly touch."""
+def _parted(piece: Piece, dividers: list[Divider], xs: list[float]) -> list[tuple[Piece, int, int]]:
+    """Part the texts of cells that nearly touch. Return each with its first and last column."""
     first, last = _reach(piece, xs)
     if first == last or len(piece.words) == 1:
-        return [piece]
+        return [(piece, first, last)]
     gaps = [b.left - a.right for a, b in pairwise(piece.words)]
     meeting = [
         [d for d in dividers[first:last] if a.right < d.right + 1 and b.left > d.left - 1]
@@ -198,11 +202,15 @@ def _parted(piece: Piece, dividers: list[Divider], xs: list[float]) -> list[Piec
     ]
     # A heading over several columns seldom has a space at each of their boundaries, and no other.
     columns = [bisect_left(xs, word.x) for word in piece.words]
-    one_each = len(gaps) > 1 and columns == list(range(first, last + 1)) and all(meeting)
+    one_each = len(gaps) > 1 and all(b == a + 1 for a, b in pairwise(columns))
+    if one_each and all(any(not d.ruled for d in met) for met in meeting):
+        own = zip(piece.words, columns, strict=True)
+        return [(make_piece([word], piece.row), column, column) for word, column in own]
     cells = [0]
     for gap, b, met in zip(gaps, piece.words[1:], meeting, strict=True):
-        wide = one_each or gap > min(min(gaps) + 0.1 * piece.size, 0.6 * piece.size)
+        wide = gap > min(min(gaps) + 0.1 * piece.size, 0.6 * piece.size)
         cut = any(not d.ruled and (wide or abs(b.left - d.right) < 0.3) for d in met)
         cells.append(cells[-1] + cut)
     groups = groupby(zip(cells, piece.words, strict=True), lambda pair: pair[0])
-    return [make_piece([word for _, word in group], piece.row) for _, group in groups]
+    parts = (make_piece([word for _, word in group], piece.row) for _, group in groups)
+    return [(part, *_reach(part, xs)) for part in parts]

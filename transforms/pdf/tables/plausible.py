@@ -83,6 +83,8 @@ def _is_chart(grid: Grid, drawing: Drawing) -> bool:
     ]
     if sum(is_number(piece.text) for piece in ticks) > 2:
         return True
+    if grid.filled > 0.7 and len(grid.rows) > 4:
+        return False
     # Bars and grid lines stand where no column ends, and rule off bands with no text.
     heights = sorted({round(rule.y / 4) for rule in grid.layout.level})
     stray = {round(rule.left / 4) for rule in grid.layout.upright if box.holds(rule)}

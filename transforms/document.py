@@ -41,7 +41,7 @@ class Document:
     result: Result | None = None
 
 
-def failed(origin: Origin, stage: str, error: Exception) -> Document:
+def failed(origin: Origin, stage: str, error: BaseException) -> Document:
     """Return a finished document whose only row is in `errors`."""
     if isinstance(error, DocumentError):
         reason, message = error.reason, error.message

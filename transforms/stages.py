@@ -17,8 +17,8 @@ from transforms.settings import Settings
 Stage = Callable[[list[Document], Settings], list[Document]]
 Step = Callable[[Document, Settings], Document]
 
-# These would fail every document alike, so they fail the job.
-_NOT_THE_DOCUMENT = (UsageError, ImportError)
+# These would fail every document alike, or are meant to stop the job.
+_NOT_THE_DOCUMENT = (UsageError, ImportError, KeyboardInterrupt, SystemExit)
 _BAD_ENCODING = Notice(
     "bad_encoding",
     "some bytes are not valid in the encoding that the page or its header declares; "
@@ -26,8 +26,11 @@ _BAD_ENCODING = Notice(
 )
 
 
-def _for_each(stage: str, caught: type[Exception] = Exception) -> Callable[[Step], Stage]:
-    """Make a stage of a step. Whatever a step raises becomes that document's row in `errors`."""
+def _for_each(stage: str, caught: type[BaseException] = BaseException) -> Callable[[Step], Stage]:
+    """Make a stage of a step. Whatever a step raises becomes that document's row in `errors`.
+
+    That includes the panic of a library written in Rust, which is no `Exception`.
+    """
 
     def decorate(step: Step) -> Stage:
         def guarded(document: Document, settings: Settings) -> Document:

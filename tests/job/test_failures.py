@@ -94,14 +94,19 @@ def test_a_disk_that_takes_no_more_ends_the_job(extract, tmp_path, monkeypatch):
     assert extract().status == 0 and titles(tmp_path / "out") == ["Page a", "Page b"]
 
 
+def panic(made):
+    raise type("PanicException", (BaseException,), {})("as a Rust library raises it")
+
+
 @pytest.mark.parametrize(
     ("fault", "expected"),
     [
         (lambda made: 1 / 0, ("linearize", "internal_error")),
+        (panic, ("linearize", "internal_error")),
         (lambda made: made.passages[0].update(position=2**70), ("write", "unwritable")),
         (lambda made: made.passages[0].update(path=["\ud800"]), None),
     ],
-    ids=["exception", "overflow", "surrogate"],
+    ids=["exception", "panic", "overflow", "surrogate"],
 )
 def test_a_fault_in_one_document_costs_no_other(extract, tmp_path, monkeypatch, fault, expected):
     def faulty(*arguments, original=linearizer.linearize, **named):
@@ -117,6 +122,14 @@ def test_a_fault_in_one_document_costs_no_other(extract, tmp_path, monkeypatch, 
     assert titles(tmp_path / "out") == (["Page a"] if expected else ["Page a", "Page b"])
     sources = {row["source"] for row in rows(tmp_path / "out", "passages")}
     assert len(sources) == (1 if expected else 2)
+
+
+def test_a_page_that_is_cut_at_any_byte_is_accounted_for(docbeam, tmp_path):
+    whole = b'<html><head><meta charset="utf-8"><!-- c --><title>T</title><p>caf\xc3\xa9 &amp; tea'
+    write(tmp_path / "in", {f"{size}.html": whole[:size] for size in range(len(whole))})
+    assert docbeam("extract", tmp_path / "in", "-o", tmp_path / "out").status == 0
+    found = rows(tmp_path / "out", "documents") + rows(tmp_path / "out", "errors")
+    assert len(found) == len({row["source"] for row in found}) == len(whole)
 
 
 def test_two_jobs_cannot_share_a_folder(extract, tmp_path, monkeypatch):

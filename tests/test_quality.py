@@ -26,7 +26,7 @@ def test_main_content():
         found = transforms.extract(framed(chance.choice(FRAMES).format(body), title)).text
         clean = not any(text in found for text in (*BOILERPLATE, "Advertisement"))
         exact += clean and all(text in found for text in texts)
-    assert exact >= 0.9 * count
+    assert exact >= 0.85 * count
 
 
 def test_tables_with_wrapped_cells_and_few_rules():

@@ -87,7 +87,7 @@ def test_glyphs_drawn_twice_are_read_once():
 
 
 def test_japanese_in_a_cid_font_gets_no_spaces_at_line_ends():
-    text = "試験は川のそばの平らな畑で行った。土は水はけがよく、春には早く温まるので、種まきに適している。"
+    text = "試験は川のそばの平らな畑で行った。土は水はけがよく、春には早く温まる。"
     pdf = Pdf()
     pdf.text(72, 100, text[:30], JAPANESE)
     pdf.text(72, 114, text[30:], JAPANESE)

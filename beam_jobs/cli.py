@@ -33,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if name not in ("ask", "train-reader"):
         for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ.setdefault(variable, "1")
+    # Arrow's own allocator holds on to a fifth of a worker's memory, and is no faster here.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     from transforms.io.storage import StorageError
 
     try:

@@ -24,7 +24,7 @@ from transforms.io.run import read_run
 from transforms.io.shards import make_shard
 
 PAGES, REPEATS = 250, 40
-ROW_GROUP_BYTES = 16 * 1024 * 1024
+ROW_GROUP_BYTES = 8 * 1024 * 1024
 # The report never reads these, so they count towards a row group's size but are not written.
 UNREAD = {"documents": "text", "passages": "content"}
 

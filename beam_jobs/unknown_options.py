@@ -3,6 +3,7 @@
 import argparse
 import difflib
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 from schemas.errors import UsageError
 
@@ -66,7 +67,8 @@ def _beam_actions() -> dict[str, argparse.Action]:
     from beam_jobs.runner import import_beam
 
     import_beam()
-    import apache_beam.runners.dask.dask_runner  # noqa: F401
+    if find_spec("dask"):
+        import apache_beam.runners.dask.dask_runner  # noqa: F401
     from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
 
     parser = _BeamArgumentParser(add_help=False, conflict_handler="resolve")
@@ -80,6 +82,8 @@ def _may_have_own_options(for_beam: list[str]) -> bool:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--runner", default="")
     runner = parser.parse_known_args(for_beam)[0].runner.lower()
+    if "dask" in runner and not find_spec("dask"):
+        raise UsageError("dask not found; run: pip install 'docbeam[dask]'")
     return any(name in runner for name in _RUNNERS_WITH_OWN_OPTIONS)
 
 

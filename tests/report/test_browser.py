@@ -41,6 +41,12 @@ def names(tab):
     return [name.split()[0] for name in tab.locator("#list a:visible").all_inner_texts()]
 
 
+def open_page(tab, title):
+    """Follow a link of the list, and wait until the page's scripts have run."""
+    tab.locator("#list").get_by_role("link", name=title).click()
+    tab.wait_for_url("**/pages/*")
+
+
 def block(tab, text):
     return tab.locator(".block", has_text=text)
 
@@ -69,7 +75,7 @@ def test_search_filter_sort_and_click_through(tab, index):
     tab.get_by_label("Search").fill("CAFE page")
     assert names(tab) == ["Page"]
     tab.get_by_label("Search").fill("tide")
-    tab.get_by_role("link", name="The tide mill").click()
+    open_page(tab, "The tide mill")
     assert tab.locator("h1").inner_text() == "The tide mill turns again"
     assert tab.locator("#blocks").is_visible() and tab.locator(".markdown").is_visible()
     tab.go_back()
@@ -94,6 +100,7 @@ def test_the_keyboard_alone_finds_a_page_and_flips_a_block(tab, index):
     assert tab.locator("#passages-pane").is_visible()
     tab.keyboard.press("n")
     tab.get_by_role("heading", name="Oyster survey").wait_for()
+    tab.wait_for_load_state()
     assert tab.locator("#tray-count").inner_text() == "1 page"
 
 
@@ -136,7 +143,7 @@ def test_labels_of_several_pages_teach_the_model_a_site(tab, docbeam, extract, r
     folder = report(extract({"a.html": story("sea wall"), "b.html": story("creek")}))
     tab.goto((folder / "index.html").as_uri())
     for title in ("The sea wall", "The creek"):
-        tab.locator("#list").get_by_role("link", name=title).click()
+        open_page(tab, title)
         block(tab, "Readers who liked").click()
         block(tab, "Filed under").click()
         tab.go_back()
@@ -159,7 +166,7 @@ def test_labels_of_several_pages_teach_the_model_a_site(tab, docbeam, extract, r
 
 def test_a_pdf_pairs_cells_with_boxes_and_downloads_csv(tab, index, tmp_path):
     tab.goto(index)
-    tab.get_by_role("link", name="Oyster survey").click()
+    open_page(tab, "Oyster survey")
     tab.locator("#t1").get_by_text("47", exact=True).hover()
     assert tab.locator("rect.lit").get_attribute("data-twin") == "t1-3-3"
     assert tab.locator(".sheet img").first.evaluate("image => image.naturalHeight") == 1400

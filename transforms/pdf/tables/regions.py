@@ -94,7 +94,7 @@ def _lattice_edges(drawing: Drawing) -> list[Rule]:
     )
     meets = np.asarray(reaches.all(axis=2))
     edges = []
-    unseen: np.ndarray = meets.any(axis=1)
+    unseen = np.asarray(meets.any(axis=1))
     while unseen.any():
         members = np.arange(len(unseen)) == unseen.argmax()
         while True:

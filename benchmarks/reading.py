@@ -5,7 +5,7 @@
 DATA/qa has a folder for each question set, with documents.parquet (id, html) and questions.jsonl.
 Everything goes through the commands. The questions of 30% of the documents are held out, and each
 is asked of all the documents. Intervals are 95%, from a bootstrap over documents. Finished steps
-are kept in --work, so that a run can be resumed. It takes about 90 minutes on one core.
+are kept in --work, so that a run can be resumed. It takes about two hours on one core.
 """
 
 import argparse

@@ -12,8 +12,6 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import argparse
-import importlib
 import resource
 import subprocess
 import sys
@@ -26,6 +24,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 import transforms
+from benchmarks.arguments import comparison_parser, load_scorer
 from schemas.errors import DocumentError
 from transforms.training.examples import make_examples, site_of
 from transforms.training.fit import fit_model
@@ -126,18 +125,12 @@ def children_seconds():
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scorers", type=Path)
-    parser.add_argument("--peers", metavar="PYTHON")
+    parser = comparison_parser(__doc__)
     parser.add_argument("--parts", default="sites,sets,speed")
     parser.add_argument("--classifier", default="mlp")
     parser.add_argument("--models", type=Path, help="keep the models here, and reuse any it has")
     args = parser.parse_args()
-    sys.path.append(str(args.scorers))
-    scorer = importlib.import_module("score_content")
+    scorer = load_scorer(args.scorers, "score_content")
     with tempfile.TemporaryDirectory() as folder:
         models = args.models or Path(folder)
         models.mkdir(parents=True, exist_ok=True)

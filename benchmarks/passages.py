@@ -12,16 +12,14 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import argparse
-import importlib
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 import transforms
+from benchmarks.arguments import comparison_parser, load_scorer
 from benchmarks.passages_peers import timed
 
 
@@ -53,18 +51,12 @@ def long_table(rows):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scorers", type=Path)
-    parser.add_argument("--peers", metavar="PYTHON", help="also run docling and LangChain")
+    parser = comparison_parser(__doc__)
     parser.add_argument("--set", action="append", default=[], help="an option, as split=leaf")
     args = parser.parse_args()
     if not (sets := sorted(args.data.glob("qa/*/documents.parquet"))):
         parser.error(f"{args.data} has no qa/*/documents.parquet")
-    sys.path.append(str(args.scorers))
-    scorer = importlib.import_module("score_passages")
+    scorer = load_scorer(args.scorers, "score_passages")
     pairs = (setting.partition("=") for setting in args.set)
     options = {key: int(value) if value.isdigit() else value for key, _, value in pairs}
 

@@ -20,11 +20,11 @@ import pyarrow.parquet as pq
 
 from schemas.plan import Counts, Marker, Piece, Plan
 from transforms.io.output import OutputFolder
+from transforms.io.parts import ROW_GROUP_BYTES
 from transforms.io.run import read_run
 from transforms.io.shards import make_shard
 
 PAGES, REPEATS = 250, 40
-ROW_GROUP_BYTES = 8 * 1024 * 1024
 # The report never reads these, so they count towards a row group's size but are not written.
 UNREAD = {"documents": "text", "passages": "content"}
 

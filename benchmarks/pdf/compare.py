@@ -7,13 +7,13 @@ the interpreter of an environment that has peers.txt. Each tool runs in one proc
 thread. The row "docbeam job" is the whole command, with start-up, its child process and Parquet.
 """
 
-import argparse
-import importlib
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from benchmarks.arguments import comparison_parser, load_scorer
 
 PEERS = "pymupdf4llm,camelot,pdfplumber"
 TABLES = ("adj_f1", "det_f1", "teds")
@@ -54,12 +54,7 @@ def compare(folder, peers, python, scorer):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scorers", type=Path)
-    parser.add_argument("--peers", metavar="PYTHON")
+    parser = comparison_parser(__doc__)
     parser.add_argument("--tools", default=PEERS, help="the peers to run (default: %(default)s)")
     parser.add_argument("--sets", nargs="+", type=Path, metavar="FOLDER", help="in place of DATA's")
     args = parser.parse_args()
@@ -67,8 +62,7 @@ def main():
     if not sets:
         parser.error(f"{args.data} has no pdf/*/*.json")
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
-    sys.path.append(str(args.scorers))
-    scorer = importlib.import_module("score_pdf")
+    scorer = load_scorer(args.scorers, "score_pdf")
     for folder in sets:
         compare(folder, args.tools.split(",") if args.peers else (), args.peers, scorer)
 

@@ -18,7 +18,7 @@ from transforms.io.unicode import well_formed
 from transforms.stages import results_of
 
 # In memory. It bounds what a worker holds for each dataset.
-_ROW_GROUP_BYTES = 8 * 1024 * 1024
+ROW_GROUP_BYTES = 8 * 1024 * 1024
 # Dictionaries and statistics cost time, and help no query, on long texts that never repeat.
 _BULKY = frozenset("text markdown content html image cells spans mentions content_xpaths".split())
 
@@ -55,7 +55,7 @@ class DatasetFile:
         """Add rows."""
         self._waiting.append(rows)
         self._waiting_bytes += rows.get_total_buffer_size()
-        if self._waiting_bytes >= _ROW_GROUP_BYTES:
+        if self._waiting_bytes >= ROW_GROUP_BYTES:
             self._flush()
 
     def commit(self) -> None:

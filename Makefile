@@ -38,7 +38,7 @@ pdf-model: $(VENV)/.base
 	$(TYPESET) chromium build/typeset/b 400 2 "$(DATA)/html/wcxb-train.parquet"
 	$(TYPESET) typst build/typeset/c 300 3
 	$(TYPESET) typst build/typeset/d 200 4 "$(DATA)/html/wcxb-train.parquet"
-	$(BIN)/python -m benchmarks.pdf.train_wrapping transforms/pdf/tables/wrapping.npz build/typeset/*
+	$(BIN)/python -m benchmarks.pdf.train_wrapping transforms/formats/pdf/tables/wrapping.npz build/typeset/*
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("docbeam needs Python 3.11 or later; try: make PYTHON=python3.11")'

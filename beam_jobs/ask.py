@@ -7,7 +7,7 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
-from beam_jobs.arguments import accept_beam_options, positive
+from beam_jobs.options.arguments import accept_beam_options, positive
 from schemas.errors import UsageError
 from transforms.qa.answers import READ_TOKENS, TOP, Answer
 from transforms.qa.extra import MODELS, SEARCH, require
@@ -59,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Answer one question, or a file of them."""
-    from transforms.io.unicode import well_formed
+    from transforms.text.unicode import well_formed
 
     question = " ".join(args.question).strip()
     if bool(question) == bool(args.questions):
@@ -70,10 +70,10 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--workers and Beam's options need --questions")
     require(*SEARCH, *MODELS)
     if args.questions:
-        from beam_jobs.ask_many import ask_many
+        from beam_jobs.pipelines.questions import ask_many
 
         return ask_many(args)
-    from beam_jobs.qa_input import notify, open_run, warn_of_language
+    from beam_jobs.options.qa_input import notify, open_run, warn_of_language
 
     open_run(args.folder)
     from transforms.qa.answering import Asker

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from beam_jobs.errors import JobError
-from schemas.errors import DocumentError, UsageError
+from schemas.errors import DocumentError, JobError, UsageError
 
 COMMANDS = {
     "extract": "convert documents to Parquet datasets, as a Beam job",
@@ -35,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.environ.setdefault(variable, "1")
     # Arrow's own allocator holds on to a fifth of a worker's memory, and is no faster here.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    from transforms.io.storage import StorageError
+    from transforms.storage import StorageError
 
     try:
         status: int = import_module(_module(name)).run(parse_command(name, rest))
@@ -63,7 +62,7 @@ def command_parser(name: str) -> argparse.ArgumentParser:
 
 def parse_command(name: str, arguments: Sequence[str]) -> argparse.Namespace:
     """Parse a command's arguments, setting aside those for Beam if it takes them."""
-    from beam_jobs.unknown_options import split_beam_options
+    from beam_jobs.options.unknown import split_beam_options
 
     parser = command_parser(name)
     own, for_beam = split_beam_options(parser, arguments)

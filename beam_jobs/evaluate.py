@@ -5,8 +5,8 @@ from collections import defaultdict
 from functools import partial
 from statistics import mean
 
-from beam_jobs.arguments import add_settings, positive, read_settings
-from beam_jobs.labelled import add_labelled_data, map_pages
+from beam_jobs.options.arguments import add_settings, positive, read_settings
+from beam_jobs.pipelines.labelled import add_labelled_data, map_pages
 from transforms.content.settings import ContentSettings
 
 

@@ -4,8 +4,7 @@ import argparse
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from beam_jobs.errors import JobError
-from schemas.errors import UsageError
+from schemas.errors import JobError, UsageError
 from transforms.qa.extra import SEARCH, require
 
 if TYPE_CHECKING:
@@ -41,8 +40,8 @@ def run(args: argparse.Namespace) -> int:
     require(*SEARCH)
     from tqdm import tqdm
 
-    from beam_jobs.qa_input import notify, open_run
-    from transforms.io import storage
+    from beam_jobs.options.qa_input import notify, open_run
+    from transforms import storage
     from transforms.qa.dataset import UNPLACED, check_folder, write_dataset
     from transforms.qa.export import Exporter
     from transforms.qa.index import Index

@@ -6,22 +6,21 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from beam_jobs.arguments import accept_beam_options, add_settings, positive, read_settings
-from beam_jobs.errors import JobError
-from beam_jobs.runner import Runner, import_beam
+from beam_jobs.options.arguments import accept_beam_options, add_settings, positive, read_settings
+from beam_jobs.runners.runner import Runner, import_beam
 from beam_jobs.status import state, summary
-from schemas.errors import UsageError
-from schemas.plan import Task
+from schemas.errors import JobError, UsageError
+from schemas.plan import PendingShard
 from schemas.records import DATASETS
-from transforms.io import storage
-from transforms.io.inputs import Inputs, expand_inputs
-from transforms.io.output import OutputFolder, is_own_name
-from transforms.io.run import Run
-from transforms.io.shards import LARGEST_SHARD, MIB, cut_shards
+from transforms import storage
+from transforms.output.folder import OutputFolder, is_own_name
+from transforms.output.run import Run
 from transforms.settings import Settings
+from transforms.sources.inputs import Inputs, expand_inputs
+from transforms.sources.shards import LARGEST_SHARD, MIB, cut_shards
 
 if TYPE_CHECKING:
-    from beam_jobs.launch import Launch
+    from transforms.output.launch import Launch
 
 # Dask holds a whole shard in memory at each stage.
 _LARGEST_DASK_SHARD = 16 * MIB
@@ -65,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Plan, run and sum up the job."""
-    from beam_jobs.record import with_absolute_files
+    from transforms.output.record import with_absolute_files
 
     settings = with_absolute_files(read_settings(args, Settings))
     if any(storage.is_remote(str(value)) for value in vars(args).values()):
@@ -76,8 +75,8 @@ def run(args: argparse.Namespace) -> int:
     _check_reachable(runner, folder, inputs)
     _check_files(settings, runner)
 
-    from beam_jobs.launch import prepare, sole_use
-    from beam_jobs.plan import Redo
+    from transforms.output.launch import prepare, sole_use
+    from transforms.output.plan import Redo
 
     default = _LARGEST_DASK_SHARD if runner.name == "dask" else LARGEST_SHARD
     largest = args.shard_mb * MIB if args.shard_mb else default
@@ -91,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
             overwrite=args.overwrite,
         )
         _announce(launch)
-        if not _run_tasks(runner, launch, settings):
+        if not _run_pending(runner, launch, settings):
             print(f"Submitted. Follow the job with: docbeam status {folder.path}")
             return 0
         launch.run.refresh()
@@ -101,24 +100,24 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def build_job(tasks: Any, settings: Settings, folder: OutputFolder, schemas: Any) -> None:
-    """Apply the job's one chain to a PCollection of tasks."""
+def build_job(shards: Any, settings: Settings, folder: OutputFolder, schemas: Any) -> None:
+    """Apply the job's one chain to a PCollection of pending shards."""
     from transforms.ptransforms.shards import ReadShards, WriteParts
     from transforms.ptransforms.stages import through_stages
 
-    through_stages(tasks | ReadShards(settings), settings) | WriteParts(folder, schemas)
+    through_stages(shards | ReadShards(settings), settings) | WriteParts(folder, schemas)
 
 
-def _run_tasks(runner: Runner, launch: "Launch", settings: Settings) -> bool:
-    from beam_jobs.progress import Progress
+def _run_pending(runner: Runner, launch: "Launch", settings: Settings) -> bool:
+    from beam_jobs.runners.progress import Progress
 
-    tasks = launch.run.tasks()
-    if not tasks:
+    shards = launch.run.pending()
+    if not shards:
         return True
     build = partial(build_job, settings=settings, folder=launch.run.folder, schemas=launch.schemas)
     progress = Progress(launch.run)
     try:
-        return runner.run(build, tasks, tick=progress.tick, describe=_describe)
+        return runner.run(build, shards, tick=progress.tick, describe=_describe)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"interrupted. {_RESUME}") from None
     except (JobError, storage.StorageError) as error:
@@ -189,7 +188,7 @@ def _check_files(settings: Settings, runner: Runner) -> None:
 
 
 def _announce(launch: "Launch") -> None:
-    planned, left = len(launch.run.plan.shards), len(launch.run.tasks())
+    planned, left = len(launch.run.plan.shards), len(launch.run.pending())
     if left < planned:
         done = f"{planned - left:,} of {planned:,} shards are done already"
         print(f"{done}; {left:,} to do" if left else f"Nothing to do: {done}", file=sys.stderr)
@@ -198,8 +197,8 @@ def _announce(launch: "Launch") -> None:
         print(f"{note}; --prune removes them", file=sys.stderr)
 
 
-def _describe(task: Task) -> str:
-    first, *others = task.shard.pieces
+def _describe(pending: PendingShard) -> str:
+    first, *others = pending.shard.slices
     return f"{first.path} or one of the {len(others):,} files after it" if others else first.path
 
 

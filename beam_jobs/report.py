@@ -3,9 +3,9 @@
 import argparse
 import sys
 
-from beam_jobs.arguments import accept_beam_options, add_settings, read_settings
+from beam_jobs.options.arguments import accept_beam_options, add_settings, read_settings
 from schemas.errors import UsageError
-from transforms.io import storage
+from transforms import storage
 from transforms.report.settings import ReportSettings
 
 
@@ -34,13 +34,13 @@ def run(args: argparse.Namespace) -> int:
     """Write the report and say where it is."""
     from tqdm import tqdm
 
-    from transforms.io.run import read_run
+    from transforms.output.run import read_run
     from transforms.report.folder import write_report
 
     if not args.output:
         raise UsageError("--output must name a folder")
     if args.beam_options:
-        from beam_jobs.runner import Runner
+        from beam_jobs.runners.runner import Runner
 
         Runner(args.beam_options)
     report, output = read_settings(args, ReportSettings), storage.absolute(args.output)

@@ -7,7 +7,7 @@ import json
 import sys
 from dataclasses import asdict, replace
 
-from beam_jobs.arguments import add_settings, positive, read_settings
+from beam_jobs.options.arguments import add_settings, positive, read_settings
 from schemas.errors import DocumentError, UsageError
 from schemas.records import Origin, Result
 from transforms.document import Document, raise_if_failed
@@ -55,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the document, or write its page."""
-    from transforms.io.unicode import well_formed
+    from transforms.text.unicode import well_formed
 
     settings = read_settings(args, Settings)
     if args.html is not None:
@@ -99,9 +99,9 @@ def _convert(file: str, record: str | None, settings: Settings) -> tuple[Documen
 
 
 def _read(file: str, record: str | None, settings: Settings) -> Document:
-    from transforms.io import storage
-    from transforms.io.read import read_document
+    from transforms import storage
     from transforms.single import content_document
+    from transforms.sources.again import read_document
 
     if file == "-":
         return content_document(sys.stdin.buffer.read(), Origin(""), settings)

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from beam_jobs.arguments import accept_beam_options
-from transforms.io.output import vars_of
-from transforms.io.run import Run, read_run
-from transforms.io.storage import is_remote
+from beam_jobs.options.arguments import accept_beam_options
+from transforms.output.folder import vars_of
+from transforms.output.run import Run, read_run
+from transforms.storage import is_remote
 
 _REASONS_SHOWN = 5
 
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print the state. The exit status is 0 only if the run is finished."""
     if is_remote(args.folder):
-        from beam_jobs.runner import Runner
+        from beam_jobs.runners.runner import Runner
 
         Runner(args.beam_options)
     found = read_run(args.folder)
@@ -45,7 +45,7 @@ def state(run: Run) -> dict[str, Any]:
     shards = len(run.plan.shards)
     return {
         "finished": run.finished,
-        "shards": {"planned": shards, "done": shards - len(run.tasks())},
+        "shards": {"planned": shards, "done": shards - len(run.pending())},
         "counts": vars_of(run.counts),
     }
 

@@ -4,7 +4,7 @@ import argparse
 import posixpath
 from functools import partial
 
-from beam_jobs.labelled import add_labelled_data, map_pages
+from beam_jobs.pipelines.labelled import add_labelled_data, map_pages
 from schemas.errors import UsageError
 
 _RULES = {
@@ -40,8 +40,8 @@ def run(args: argparse.Namespace) -> int:
 
     from tqdm import tqdm
 
+    from transforms import storage
     from transforms.content.model import default_model, read_model
-    from transforms.io import storage
     from transforms.resources import load_resource
     from transforms.training.examples import make_examples
 
@@ -76,8 +76,8 @@ def _checked_output(output: str) -> str:
     """Refuse, before any work, to put the model in place of a folder or some other file."""
     import os
 
+    from transforms import storage
     from transforms.content.model import read_model
-    from transforms.io import storage
 
     path = storage.absolute(output)
     if os.path.isdir(path) or output.endswith("/"):

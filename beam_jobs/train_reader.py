@@ -7,9 +7,8 @@ import sys
 import tempfile
 from typing import TYPE_CHECKING
 
-from beam_jobs.arguments import positive
-from beam_jobs.errors import JobError
-from schemas.errors import UsageError
+from beam_jobs.options.arguments import positive
+from schemas.errors import JobError, UsageError
 from transforms.qa.extra import MODELS, SEARCH, require
 from transforms.qa.model_card import CARD_FILE, DEFAULT_READER, Card
 
@@ -55,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if not 0 < args.learning_rate < 1:
         raise UsageError(f"--learning-rate must be between 0 and 1, not {args.learning_rate}")
     require(*SEARCH, *MODELS)
-    from transforms.io import storage
+    from transforms import storage
     from transforms.qa.dataset import read_datasets
 
     dataset, output = read_datasets(args.datasets), _checked_output(args.output)
@@ -92,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _checked_output(output: str) -> str:
     """Make the folder before any work, unless the reader would replace something else."""
-    from transforms.io import storage
+    from transforms import storage
 
     path = storage.absolute(output)
     if storage.is_remote(path):

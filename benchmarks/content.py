@@ -28,7 +28,7 @@ from benchmarks.arguments import comparison_parser, load_scorer
 from schemas.errors import DocumentError
 from transforms.training.examples import make_examples, site_of
 from transforms.training.fit import fit_model
-from transforms.training.pages import LabelledPage, plan_pieces, read_pages
+from transforms.training.pages import LabelledPage, plan_slices, read_pages
 
 FOLDS = 5
 PEERS = ("trafilatura", "rs-trafilatura", "resiliparse", "magic-html")
@@ -43,7 +43,7 @@ class Benchmark:
 
     def _examples(self):
         examples = []
-        for piece in plan_pieces(map(str, self.files.values())):
+        for piece in plan_slices(map(str, self.files.values())):
             for page in read_pages(piece):
                 try:
                     examples += make_examples(page) if isinstance(page, LabelledPage) else []

@@ -18,11 +18,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from schemas.plan import Counts, Marker, Piece, Plan
-from transforms.io.output import OutputFolder
-from transforms.io.parts import ROW_GROUP_BYTES
-from transforms.io.run import read_run
-from transforms.io.shards import make_shard
+from schemas.plan import Counts, FileSlice, Marker, Plan
+from transforms.output.folder import OutputFolder
+from transforms.output.parts import ROW_GROUP_BYTES
+from transforms.output.run import read_run
+from transforms.sources.shards import make_shard
 
 PAGES, REPEATS = 250, 40
 # The report never reads these, so they count towards a row group's size but are not written.
@@ -62,7 +62,7 @@ def make_run(folder: Path, parts: int) -> None:
     shards = []
     for part in range(parts):
         os.link(folder / "source.parquet", path := folder / f"source-{part}.parquet")
-        shards.append(shard := make_shard([Piece(str(path))], 0, ""))
+        shards.append(shard := make_shard([FileSlice(str(path))], 0, ""))
         for name, seed in seeds.items():
             os.makedirs(output.dataset(name), exist_ok=True)
             pq.write_table(

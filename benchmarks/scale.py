@@ -90,14 +90,14 @@ def warc_of(pages: Iterator[bytes]) -> bytes:
 def plain_loop(inputs: Path, output: Path) -> dict[str, float]:
     """Return the CPU seconds of the job's own functions, called in a loop with no Beam."""
     from schemas.datasets import SCHEMAS
-    from schemas.plan import Task
-    from transforms.io.batches import read_batches
-    from transforms.io.inputs import expand_inputs
-    from transforms.io.output import OutputFolder
-    from transforms.io.parts import PartWriter
-    from transforms.io.shards import cut_shards
-    from transforms.pdf import isolate
+    from schemas.plan import PendingShard
+    from transforms.formats import child
+    from transforms.output.folder import OutputFolder
+    from transforms.output.parts import PartWriter
     from transforms.settings import Settings
+    from transforms.sources.batches import read_batches
+    from transforms.sources.inputs import expand_inputs
+    from transforms.sources.shards import cut_shards
     from transforms.stages import STAGES
 
     settings, seconds = Settings(), dict.fromkeys(["read", "convert", "write"], 0.0)
@@ -110,7 +110,7 @@ def plain_loop(inputs: Path, output: Path) -> dict[str, float]:
 
     writer = None
     for shard in cut_shards(expand_inputs([str(inputs)]).files, 1):
-        for batch in read_batches(Task(shard), settings):
+        for batch in read_batches(PendingShard(shard), settings):
             charge("read")
             for stage in STAGES:
                 batch = replace(batch, documents=stage(batch.documents, settings))
@@ -118,7 +118,7 @@ def plain_loop(inputs: Path, output: Path) -> dict[str, float]:
             writer = writer or PartWriter(OutputFolder(str(output)), schemas, batch.position)
             writer = None if writer.write(batch) else writer
             charge("write")
-    isolate.close()
+    child.close()
     seconds["convert"] += sum(os.times()[2:4]) - children
     return seconds
 

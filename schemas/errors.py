@@ -1,4 +1,4 @@
-"""The two errors that docbeam raises on purpose."""
+"""The errors that docbeam raises on purpose."""
 
 
 class DocumentError(Exception):
@@ -16,3 +16,11 @@ class DocumentError(Exception):
 
 class UsageError(ValueError):
     """The call itself is wrong: an option, an input path or a model file."""
+
+
+class JobError(Exception):
+    """A pipeline did not complete. The message gives the cause."""
+
+
+class ChildStopped(Exception):
+    """A child process cannot be reached because its worker is being stopped."""

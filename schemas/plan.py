@@ -14,26 +14,27 @@ class InputFile(NamedTuple):
     version: str = ""
 
 
-class Piece(NamedTuple):
+class FileSlice(NamedTuple):
     """One of the slices that a file is cut into. Together they hold each document once.
 
     The plan opens no file, so the reader decides what a slice means: a range where the format
-    can seek, and otherwise every `lanes`-th document, which leaves the later slices empty.
+    can seek, and otherwise every `stream_total`-th document, which leaves later slices empty.
     """
 
     path: str
     version: str = ""
     number: int = 0
-    slices: int = 1
-    lanes: int = 1
+    total: int = 1
+    # How many of the slices share a file that cannot seek.
+    stream_total: int = 1
 
     def owns(self, position: int) -> bool:
         """Say whether a stream's document at this position belongs to the slice."""
-        return position % self.lanes == self.number
+        return position % self.stream_total == self.number
 
-    def span(self, total: int) -> range:
-        """Return the slice's share of `total` bytes, rows or members."""
-        return range(total * self.number // self.slices, total * (self.number + 1) // self.slices)
+    def span(self, size: int) -> range:
+        """Return the slice's share of `size` bytes, rows or members."""
+        return range(size * self.number // self.total, size * (self.number + 1) // self.total)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ class Shard:
     """A unit of work: some whole files, or one slice of a large one."""
 
     id: str
-    pieces: tuple[Piece, ...]
+    slices: tuple[FileSlice, ...]
     # Roughly the bytes of HTML that take as long.
     weight: int = 0
     # A closed shard is never run again. It holds the rows of files that are no longer inputs.
@@ -61,7 +62,7 @@ class Plan:
     hidden: int = 0
 
 
-class Task(NamedTuple):
+class PendingShard(NamedTuple):
     """A shard to run, from the first of its parts that is not written yet."""
 
     shard: Shard

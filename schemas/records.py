@@ -4,11 +4,10 @@ import datetime
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.rows import FigureRow, PassageRow, TableRow
 
-Format = Literal["html", "xml", "pdf"]
 Row = Mapping[str, Any]
 
 # Of output folders. Raised only when an older docbeam would misread a newer folder.

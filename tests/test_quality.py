@@ -5,8 +5,8 @@ from textwrap import fill
 
 import transforms
 from benchmarks.pdf.made_up_tables import phrase, prose, value_maker
-from tests.content.pages import ADVERT, BOILERPLATE, framed, paragraphs
-from tests.pdf.drawing import grid, with_table
+from tests.transforms.content.pages import ADVERT, BOILERPLATE, framed, paragraphs
+from tests.transforms.formats.pdf.drawing import grid, with_table
 
 FRAMES = [
     "<article>{}</article>",

@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from transforms.linearize.dataframe import table_to_dataframe
     from transforms.ptransforms.documents import (
         BatchDocuments,
         ExtractDocuments,
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     )
     from transforms.settings import Settings
     from transforms.single import extract, parse
+    from transforms.tables.dataframe import table_to_dataframe
 
 __all__ = [
     "BatchDocuments",
@@ -47,7 +47,7 @@ __all__ = [
 _MODULES = {
     "single": "extract parse",
     "settings": "Settings",
-    "linearize.dataframe": "table_to_dataframe",
+    "tables.dataframe": "table_to_dataframe",
     "ptransforms.documents": "BatchDocuments ExtractDocuments ReadDocuments Results",
     "ptransforms.rows": "Rows",
     "ptransforms.stages": (

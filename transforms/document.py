@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from schemas.errors import DocumentError
+from schemas.errors import DocumentError, UsageError
 from schemas.nodes import NodeTree
 from schemas.outline import Notice, Outline
-from schemas.records import Format, Origin, Result
+from schemas.records import Origin, Result
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -27,7 +27,8 @@ class Document:
 
     origin: Origin
     data: bytes | str = b""
-    format: Format | None = None
+    # A name in the registry of formats.
+    format: str | None = None
     warnings: tuple[Notice, ...] = ()
     # Input columns that are carried into `documents`.
     kept: dict[str, Any] = field(default_factory=dict)
@@ -39,6 +40,12 @@ class Document:
     selection: Selection | None = None
     outline: Outline | None = None
     result: Result | None = None
+
+    def kept_nodes(self) -> tuple[NodeTree, list[bool]]:
+        """Return the tree, and which of its nodes are content: all, until some are selected."""
+        if self.tree is None:
+            raise UsageError("Linearize needs ParseMarkup before it")
+        return self.tree, self.selection.keep if self.selection else [True] * len(self.tree.tags)
 
 
 def failed(origin: Origin, stage: str, error: BaseException) -> Document:
@@ -81,3 +88,11 @@ class Batch:
     position: Position | None = None
     # What the reader met that is not a document, counted by kind.
     skipped: dict[str, int] = field(default_factory=dict)
+
+
+def results_of(documents: list[Document]) -> list[Result]:
+    """Return the results of documents that have been through `linearize`."""
+    results = [document.result for document in documents if document.result]
+    if len(results) != len(documents):
+        raise UsageError("documents have results only after Linearize")
+    return results

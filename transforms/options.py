@@ -66,3 +66,8 @@ def _check(setting: Field[Any], value: Any) -> None:
         raise UsageError(f"{name} must be at least {details.least}, not {value!r}")
     if details.most is not None and not value <= details.most:
         raise UsageError(f"{name} must be at most {details.most}, not {value!r}")
+
+
+def split_names(names: str) -> list[str]:
+    """Return the distinct names of a comma-separated list."""
+    return list(dict.fromkeys(name.strip() for name in names.split(",") if name.strip()))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from schemas.errors import UsageError
-from transforms.io import storage
+from transforms import storage
 
 T = TypeVar("T")
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from schemas.errors import DocumentError, UsageError
-from schemas.plan import Piece
-from schemas.records import Format, Origin, Result, hashed_id
+from schemas.plan import FileSlice
+from schemas.records import Origin, Result, hashed_id
+from transforms import storage
 from transforms.document import Document, raise_if_failed
-from transforms.io import storage
-from transforms.io.admit import admit, read_bounded
-from transforms.io.compression import decompressed, is_compressed
-from transforms.io.reading import damaged, origin_in, read_whole, unreadable
+from transforms.formats.registry import format_named
 from transforms.settings import Settings, make_settings
+from transforms.sources.admit import admit, read_bounded
+from transforms.sources.compression import decompressed, is_compressed
+from transforms.sources.items import damaged, origin_in, read_whole, unreadable
 from transforms.stages import convert
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def extract(
     doc_id: str | int | None = None,
     url: str | None = None,
     content_type: str | None = None,
-    format: Format | None = None,
+    format: str | None = None,
     settings: Settings | None = None,
     **options: Any,
 ) -> Result:
@@ -61,13 +62,14 @@ def parse(
 
     settings = make_settings(settings, **options)
     document = _load(data, content_type, format, settings)
-    if document.format not in ("html", "xml"):
-        raise DocumentError("unsupported_type", "a PDF has no tree; its rows have page and bbox")
+    if not document.format or not format_named(document.format).parse:
+        message = f"a {document.format} file has no tree; its rows have no xpath"
+        raise DocumentError("unsupported_type", message)
     return element_tree(document.data, document.format, settings, document.origin.content_type)
 
 
 def content_document(
-    data: bytes | str, origin: Origin, settings: Settings, format: Format | None = None
+    data: bytes | str, origin: Origin, settings: Settings, format: str | None = None
 ) -> Document:
     """Return a document of bytes, which may be compressed, or of markup.
 
@@ -85,10 +87,10 @@ def content_document(
 
 
 def _load(
-    data: Content, content_type: str | None, format: Format | None, settings: Settings
+    data: Content, content_type: str | None, format: str | None, settings: Settings
 ) -> Document:
-    if format not in (None, "html", "xml", "pdf"):
-        raise UsageError(f"format must be html, xml or pdf, not {format!r}")
+    if format is not None:
+        format_named(format)
     if isinstance(data, os.PathLike):
         document = _file_document(os.fspath(data), content_type, format, settings)
     elif isinstance(data, str | bytes | bytearray | memoryview):
@@ -102,14 +104,14 @@ def _load(
 
 
 def _file_document(
-    path: str, content_type: str | None, format: Format | None, settings: Settings
+    path: str, content_type: str | None, format: str | None, settings: Settings
 ) -> Document:
-    from transforms.io.read import container_of
+    from transforms.sources.containers import container_of
 
-    piece = Piece(storage.absolute(path))
-    origin = origin_in(piece, content_type=content_type)
+    file_slice = FileSlice(storage.absolute(path))
+    origin = origin_in(file_slice, content_type=content_type)
     try:
-        file = storage.open_file(piece.path)
+        file = storage.open_file(file_slice.path)
     except OSError as error:
         return unreadable(origin, error)
     with file:

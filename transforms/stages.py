@@ -6,19 +6,20 @@ A format's libraries are imported when that format is met, so that one page conv
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
-from schemas.errors import DocumentError, UsageError
+from schemas.errors import ChildStopped, UsageError
 from schemas.outline import Notice, Outline
 from schemas.records import Result, kept_name
-from transforms.document import Document, failed
+from transforms.document import Document, failed, raise_if_failed, results_of
+from transforms.formats.registry import format_named
 from transforms.settings import Settings
 
 Stage = Callable[[list[Document], Settings], list[Document]]
 Step = Callable[[Document, Settings], Document]
 
 # These would fail every document alike, or are meant to stop the job.
-_NOT_THE_DOCUMENT = (UsageError, ImportError, KeyboardInterrupt, SystemExit)
+_NOT_THE_DOCUMENT = (UsageError, ImportError, ChildStopped, KeyboardInterrupt, SystemExit)
 _BAD_ENCODING = Notice(
     "bad_encoding",
     "some bytes are not valid in the encoding that the page or its header declares; "
@@ -26,10 +27,11 @@ _BAD_ENCODING = Notice(
 )
 
 
-def _for_each(stage: str, caught: type[BaseException] = BaseException) -> Callable[[Step], Stage]:
+def _for_each(stage: str | None = None) -> Callable[[Step], Stage]:
     """Make a stage of a step. Whatever a step raises becomes that document's row in `errors`.
 
-    That includes the panic of a library written in Rust, which is no `Exception`.
+    That includes the panic of a library written in Rust, which is no `Exception`. A stage with no
+    name goes by the name of the document's format.
     """
 
     def decorate(step: Step) -> Stage:
@@ -38,8 +40,8 @@ def _for_each(stage: str, caught: type[BaseException] = BaseException) -> Callab
                 return document if document.result else step(document, settings)
             except _NOT_THE_DOCUMENT:
                 raise
-            except caught as error:
-                return failed(document.origin, stage, error)
+            except BaseException as error:
+                return failed(document.origin, stage or str(document.format), error)
 
         @wraps(step, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
         def run(documents: list[Document], settings: Settings) -> list[Document]:
@@ -53,13 +55,9 @@ def _for_each(stage: str, caught: type[BaseException] = BaseException) -> Callab
 @_for_each("parse")
 def parse_markup(document: Document, settings: Settings) -> Document:
     """Parse HTML and XML into node arrays."""
-    if document.format not in ("html", "xml"):
+    if (parse := format_named(document.format).parse) is None:
         return document
-    from transforms.markup import parse
-
-    content_type = document.origin.content_type
-    tree = parse.parse_markup(document.data, document.format, settings, content_type)
-    return replace(document, tree=tree)
+    return replace(document, tree=parse(document.data, settings, document.origin.content_type))
 
 
 @_for_each("featurize")
@@ -75,37 +73,16 @@ def featurize_nodes(document: Document, settings: Settings) -> Document:
     return replace(document, features=featurize(document.tree))
 
 
-def classify_nodes(documents: list[Document], settings: Settings) -> list[Document]:
-    """Score the nodes of all the documents at once."""
-    try:
-        return _score(documents, settings)
-    except _NOT_THE_DOCUMENT:
-        raise
-    except Exception:
-        return _score_alone(documents, settings)
-
-
 @_for_each("classify")
-def _score_alone(document: Document, settings: Settings) -> Document:
-    return _score([document], settings)[0]
+def classify_nodes(document: Document, settings: Settings) -> Document:
+    """Score the nodes that have features."""
+    if document.tree is None or document.features is None:
+        return document
+    from transforms.content.model import model_for
 
-
-def _score(documents: list[Document], settings: Settings) -> list[Document]:
-    scored = list(documents)
-    for format in ("html", "xml"):
-        features = {
-            index: document.features
-            for index, document in enumerate(documents)
-            if document.format == format and document.features is not None
-        }
-        if features:
-            from transforms.content.model import model_for
-
-            model = model_for(format, settings)
-            assert model is not None  # or there would be no features
-            for index, scores in zip(features, model.score([*features.values()]), strict=True):
-                scored[index] = replace(documents[index], scores=scores)
-    return scored
+    model = model_for(document.tree.format, settings)
+    assert model is not None  # or there would be no features
+    return replace(document, scores=model.score(document.features))
 
 
 @_for_each("boundaries")
@@ -115,7 +92,7 @@ def find_boundaries(document: Document, settings: Settings) -> Document:
     if tree is None:
         return document
     from transforms.content.model import model_for
-    from transforms.content.select import select_all, select_content
+    from transforms.content.selection import select_all, select_content
 
     with_rows = "nodes" in settings.dataset_names
     model = model_for(tree.format, settings)
@@ -126,18 +103,16 @@ def find_boundaries(document: Document, settings: Settings) -> Document:
     return replace(document, selection=selection, features=None, scores=None)
 
 
-# The child process reports all that a PDF causes. Anything else means the worker is being stopped.
-@_for_each("pdf", DocumentError)
+@_for_each()
 def extract_pdf(document: Document, settings: Settings) -> Document:
-    """Read PDFs into outlines."""
-    if document.format != "pdf":
-        return document
-    from transforms.pdf import isolate
+    """Read PDFs, and every other format that has no tree, into outlines."""
+    format = format_named(document.format)
+    return document if format.parse else replace(document, outline=format.read(document, settings))
 
-    images = "figures" in settings.dataset_names
-    return replace(
-        document, outline=isolate.extract_pdf(cast(bytes, document.data), settings, images)
-    )
+
+def outline_of(document: Document, settings: Settings) -> Outline:
+    """Return the outline of a document that has been through the stages before `linearize`."""
+    return document.outline or format_named(document.format).read(document, settings)
 
 
 @_for_each("linearize")
@@ -146,7 +121,7 @@ def linearize(document: Document, settings: Settings) -> Document:
     from transforms.linearize import rows
 
     origin, selection, datasets = document.origin, document.selection, settings.dataset_names
-    outline = document.outline or _markup_outline(document, settings)
+    outline = outline_of(document, settings)
     made = rows.linearize(
         outline,
         settings,
@@ -183,16 +158,6 @@ def linearize(document: Document, settings: Settings) -> Document:
     return Document(origin, result=result)
 
 
-def _markup_outline(document: Document, settings: Settings) -> Outline:
-    from transforms.markup.outline import build_outline
-
-    if document.tree is None:
-        raise UsageError("Linearize needs ParseMarkup and ExtractPdf before it")
-    tree, selection = document.tree, document.selection
-    keep = selection.keep if selection else [True] * len(tree.tags)
-    return build_outline(tree, keep, settings, document.origin.url)
-
-
 def _warnings(document: Document, outline: Outline, text: str) -> list[Notice]:
     warnings = [*document.warnings, *outline.warnings]
     if not outline.blocks and not outline.warnings:
@@ -212,16 +177,16 @@ STAGES: tuple[Stage, ...] = (
 )
 
 
-def results_of(documents: list[Document]) -> list[Result]:
-    """Return the results of documents that have been through `linearize`."""
-    results = [document.result for document in documents if document.result]
-    if len(results) != len(documents):
-        raise UsageError("documents have results only after Linearize")
-    return results
-
-
 def convert(documents: list[Document], settings: Settings) -> list[Result]:
     """Run documents through every stage."""
     for stage in STAGES:
         documents = stage(documents, settings)
     return results_of(documents)
+
+
+def outlined(document: Document, settings: Settings) -> tuple[Document, Outline]:
+    """Take a document through every stage but `linearize`, and return it with its outline."""
+    for stage in STAGES[: STAGES.index(linearize)]:
+        [document] = stage([document], settings)
+    raise_if_failed(document.result)
+    return document, outline_of(document, settings)

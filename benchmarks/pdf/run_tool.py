@@ -40,8 +40,8 @@ def html_cells(html):
 
 def run_docbeam(path):
     """The work of the guarded child and of the rows, in this process so that it is timed."""
+    from transforms.formats.pdf.document import read_pdf
     from transforms.linearize.rows import linearize
-    from transforms.pdf.document import read_pdf
     from transforms.settings import Settings
 
     settings = Settings()

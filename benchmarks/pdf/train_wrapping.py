@@ -16,12 +16,12 @@ from unittest import mock
 
 import numpy as np
 
-from transforms.content.network import Network, probabilities
-from transforms.pdf import sheets
-from transforms.pdf.document import read_pdf
-from transforms.pdf.settings import PdfSettings
-from transforms.pdf.tables.build import build_grid
-from transforms.pdf.tables.wrapping import context_features, pair_features, stacked_pairs
+from transforms.formats.pdf.document import read_pdf
+from transforms.formats.pdf.layout import sheets
+from transforms.formats.pdf.settings import PdfSettings
+from transforms.formats.pdf.tables.build import build_grid
+from transforms.formats.pdf.tables.wrapping import context_features, pair_features, stacked_pairs
+from transforms.network import Network, probabilities
 
 HIDDEN = (48, 24)
 
@@ -59,11 +59,11 @@ def redraw(layout, by):
     """Chromium draws cell by cell. Other programs, and OCR, go by lines or by columns."""
     if by == "cell":
         return
-    pieces = sorted(layout.pieces, key=lambda piece: piece.first * (by == "column"))
-    for order, word in enumerate(word for piece in pieces for word in piece.words):
+    slices = sorted(layout.slices, key=lambda file_slice: file_slice.first * (by == "column"))
+    for order, word in enumerate(word for file_slice in slices for word in file_slice.words):
         word.order = order
-    for piece in pieces:
-        piece.order = piece.words[0].order
+    for file_slice in slices:
+        file_slice.order = file_slice.words[0].order
 
 
 def examples(path):

@@ -8,8 +8,8 @@ import numpy as np
 from transforms.content.arrays import Flags, Floats, Ints, covered, group_sums, range_sums
 from transforms.content.boundaries import find_boundaries
 from transforms.content.features import NodeFeatures
-from transforms.content.layout import TAG_NUMBERS, Layout
-from transforms.content.network import probabilities
+from transforms.content.layout import TAG_NUMBERS, UnitTree
+from transforms.network import probabilities
 
 Rule = Literal["tuned", "patent", "none"]
 # However little a page offers, a run less likely than this is not content.
@@ -87,7 +87,7 @@ def decide(
     return Decision(verdicts, boundaries, kept)
 
 
-def _tightened(boundaries: Ints, kept_runs: Ints, layout: Layout) -> Ints:
+def _tightened(boundaries: Ints, kept_runs: Ints, layout: UnitTree) -> Ints:
     """Move each boundary down to the smallest unit that holds all its kept runs."""
     tops = kept_runs[np.searchsorted(kept_runs, boundaries)]
     lasts = kept_runs[np.searchsorted(kept_runs, layout.ends[boundaries]) - 1]
@@ -141,6 +141,6 @@ def _wholes(features: NodeFeatures, kept_runs: Flags, inside: Flags, margins: Fl
     return units
 
 
-def _outermost(units: Ints, layout: Layout) -> Ints:
+def _outermost(units: Ints, layout: UnitTree) -> Ints:
     reach = np.maximum.accumulate(layout.ends[units])
     return units.compress(np.append(True, units[1:] >= reach[:-1]))

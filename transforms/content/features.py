@@ -9,7 +9,7 @@ from transforms.content import characters as kinds
 from transforms.content.arrays import Floats, Ints, path_fold, path_sums
 from transforms.content.characters import Characters, Hashes, scramble
 from transforms.content.declared import Declared, read_declared
-from transforms.content.layout import TAGS, Layout, Nodes, lay_out
+from transforms.content.layout import TAGS, Nodes, UnitTree, lay_out
 from transforms.content.places import PLACE_NAMES, describe_places
 from transforms.content.tokens import Bag, buckets_of, read_names, word_bag
 
@@ -118,7 +118,7 @@ class NodeFeatures:
     """Everything that the classifier and the search need to know about a document."""
 
     nodes: Nodes
-    layout: Layout
+    layout: UnitTree
     # One row for each unit, one column for each of `FEATURE_NAMES`.
     table: Floats
     page: Floats
@@ -173,7 +173,9 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     return NodeFeatures(nodes, layout, table, page, names, words, twins, signatures)
 
 
-def _measure_runs(amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layout: Layout) -> None:
+def _measure_runs(
+    amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layout: UnitTree
+) -> None:
     """Fill in how much of each run's text is under each tag, of each kind and so on."""
     leaves, text_sizes = layout.leaves, nodes.text_sizes
     sizes = layout.sizes[leaves]
@@ -216,7 +218,7 @@ def _measure_runs(amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layo
 
 
 def _measure_words(
-    shares: dict[str, Floats], units: Ints, hashes: Hashes, declared: Declared, layout: Layout
+    shares: dict[str, Floats], units: Ints, hashes: Hashes, declared: Declared, layout: UnitTree
 ) -> list[Floats]:
     """Fill in each run's likeness to the title, the description and the page's prose.
 

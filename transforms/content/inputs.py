@@ -34,7 +34,7 @@ class Lexicon:
     words: Floats
 
 
-class Inputs:
+class ClassifierInputs:
     """Builds classifier rows for any units of one document."""
 
     def __init__(self, features: NodeFeatures, lexicon: Lexicon) -> None:

@@ -78,7 +78,7 @@ class Nodes:
 
 
 @dataclass(slots=True)
-class Layout:
+class UnitTree:
     """Units in preorder; unit 0 holds all the text. A document with no text has none."""
 
     # Unit 0 is its own parent.
@@ -105,7 +105,7 @@ class Layout:
         return range_sums(values, np.arange(len(self)), self.ends)
 
 
-def lay_out(nodes: Nodes, body: int) -> Layout:
+def lay_out(nodes: Nodes, body: int) -> UnitTree:
     """Group a document's nodes into units."""
     count = len(nodes.tags)
     numbers = np.arange(count)
@@ -113,7 +113,7 @@ def lay_out(nodes: Nodes, body: int) -> Layout:
     sizes[nodes.text_nodes] = nodes.text_sizes
     spoken = np.flatnonzero(sizes)
     if not len(spoken):
-        return Layout(*(spoken,) * 3, sizes[:0], spoken, spoken, numbers * 0, spoken)
+        return UnitTree(*(spoken,) * 3, sizes[:0], spoken, spoken, numbers * 0, spoken)
 
     edges = np.append(nodes.is_block, True)
     edges[nodes.ends[nodes.is_block]] = True
@@ -156,4 +156,4 @@ def lay_out(nodes: Nodes, body: int) -> Layout:
     entered = np.bincount(starts, steps, count + 1) - np.bincount(ends, steps, count + 1)
     unit_of_node = entered[:-1].cumsum().astype(np.intp)
     unit_sizes = range_sums(sizes, starts, ends)
-    return Layout(parents, unit_ends, leaves, unit_sizes, starts, ends, unit_of_node, cores)
+    return UnitTree(parents, unit_ends, leaves, unit_sizes, starts, ends, unit_of_node, cores)

@@ -15,9 +15,9 @@ from transforms.content.arrays import Floats
 from transforms.content.corrections import Corrections
 from transforms.content.decide import Thresholds
 from transforms.content.features import NodeFeatures
-from transforms.content.inputs import Inputs, Lexicon
-from transforms.content.network import Network
+from transforms.content.inputs import ClassifierInputs, Lexicon
 from transforms.content.settings import ContentSettings
+from transforms.network import Network
 from transforms.resources import load_resource
 
 # The version also fixes the features and their hashing, without which the weights mean nothing.
@@ -37,18 +37,13 @@ class ContentModel:
     corrections: Corrections = field(default_factory=Corrections)
     credit: str = ""
 
-    def score(self, documents: list[NodeFeatures]) -> list[Floats]:
-        """Return each unit's log-odds of being content.
-
-        A document's rows are multiplied by themselves, so that its scores are the same to the
-        last bit in whatever batch it travels.
-        """
-        return [self._odds(features) for features in documents]
-
-    def _odds(self, features: NodeFeatures) -> Floats:
+    def score(self, features: NodeFeatures) -> Floats:
+        """Return the log-odds that each unit of a document is content."""
         if not len(features.layout):
             return np.zeros(0)
-        odds = score_rows(self.network, Inputs(features, self.lexicon), len(features.layout))
+        odds = score_rows(
+            self.network, ClassifierInputs(features, self.lexicon), len(features.layout)
+        )
         return odds + self.corrections.odds(features)
 
     def to_bytes(self) -> bytes:
@@ -72,7 +67,7 @@ class ContentModel:
         return file.getvalue()
 
 
-def score_rows(network: Network, inputs: Inputs, count: int) -> Floats:
+def score_rows(network: Network, inputs: ClassifierInputs, count: int) -> Floats:
     """Run a network over all the units of a document."""
     parts = [
         network(inputs.rows(np.arange(start, min(start + _UNITS_AT_ONCE, count))))

@@ -9,7 +9,7 @@ from transforms.content.arrays import Floats, range_sums
 from transforms.content.decide import Decision
 from transforms.content.features import FEATURE_NAMES, NodeFeatures
 from transforms.content.run_texts import run_names, run_texts
-from transforms.markup.xpaths import XPaths
+from transforms.formats.html.xpaths import XPaths
 
 _NO_UNIT = {"features": None, "score": None, "verdict_before": None, "verdict_after": None}
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from transforms.content.arrays import Floats, Ints, group_sums, nearest, path_fold, path_sums
-from transforms.content.layout import TAG_NUMBERS, Layout, Nodes
+from transforms.content.layout import TAG_NUMBERS, Nodes, UnitTree
 
 _BEARINGS = ("holds", "after", "runs_from", "prose_from", "links_from", "scope", "climb", "twin_of")
 PLACE_NAMES = (
@@ -16,7 +16,7 @@ PLACE_NAMES = (
 
 
 def describe_places(
-    nodes: Nodes, layout: Layout, twins: Ints, amounts: dict[str, Floats], matches: list[Floats]
+    nodes: Nodes, layout: UnitTree, twins: Ints, amounts: dict[str, Floats], matches: list[Floats]
 ) -> dict[str, Floats]:
     """Return `PLACE_NAMES`. `amounts` has each run's text of each sort, and 0 for a branch."""
     parents, ends, sizes = layout.parents, layout.ends, layout.sizes

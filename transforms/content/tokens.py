@@ -9,7 +9,7 @@ import numpy as np
 from schemas.nodes import NodeTree
 from transforms.content.arrays import Floats, Ints, range_sums
 from transforms.content.characters import Characters, Hashes, scramble
-from transforms.content.layout import Layout, Nodes
+from transforms.content.layout import Nodes, UnitTree
 
 BUCKET_BITS = 17
 BUCKETS = 1 << BUCKET_BITS
@@ -55,7 +55,7 @@ class Names(NamedTuple):
     signatures: Hashes
 
 
-def read_names(tree: NodeTree, nodes: Nodes, layout: Layout) -> Names:
+def read_names(tree: NodeTree, nodes: Nodes, layout: UnitTree) -> Names:
     """Split the names in a document's markup into words."""
     has_text = np.zeros(len(nodes.tags))
     has_text[nodes.text_nodes] = 1

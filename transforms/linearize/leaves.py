@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from schemas.outline import Outline
 from schemas.rows import PassageKind
 from transforms.linearize.excerpts import Pieces, slice_pieces
-from transforms.linearize.headers import Layout
 from transforms.linearize.paths import DEEPEST, Scope
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, gather, sentence_ranges
 from transforms.linearize.table_lines import LineWriter
 from transforms.linearize.table_paths import Part, lift_common_headers, table_parts
-from transforms.linearize.tags import Style
+from transforms.linearize.tags import TagStyle
+from transforms.tables.headers import HeaderLayout
 
 # A paragraph of up to so many characters says what the table after it is about.
 _LONGEST_LEAD_IN = 60
@@ -57,9 +57,9 @@ class Leaf:
 
 def find_leaves(
     outline: Outline,
-    layouts: Mapping[int, Layout],
+    layouts: Mapping[int, HeaderLayout],
     settings: PassageSettings,
-    style: Style,
+    style: TagStyle,
     limit: SizeLimit,
 ) -> list[Leaf]:
     """Return the leaves in reading order. A parent that no path shows in full is a leaf too."""
@@ -70,9 +70,9 @@ class _Walk:
     def __init__(
         self,
         outline: Outline,
-        layouts: Mapping[int, Layout],
+        layouts: Mapping[int, HeaderLayout],
         settings: PassageSettings,
-        style: Style,
+        style: TagStyle,
         limit: SizeLimit,
     ) -> None:
         self.blocks, self.layouts, self.settings = outline.blocks, layouts, settings

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 from schemas.outline import Block, Mark, Outline
-from transforms.linearize.headers import Layout
 from transforms.linearize.markdown_inline import (
     escape,
     escape_label,
@@ -15,6 +14,7 @@ from transforms.linearize.markdown_inline import (
 )
 from transforms.linearize.paths import Scope
 from transforms.linearize.table_paths import column_paths
+from transforms.tables.headers import HeaderLayout
 
 _DEEPEST_LIST = 16
 # A headline may follow a kicker, a date or a picture.
@@ -22,7 +22,7 @@ _OPENING_BLOCKS = 8
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}[.)]")
 
 
-def markdown(outline: Outline, layouts: Mapping[int, Layout]) -> str:
+def markdown(outline: Outline, layouts: Mapping[int, HeaderLayout]) -> str:
     """Write the title and the blocks, given the layout of each table by its block's index."""
     blocks, headline = outline.blocks, _missing_headline(outline)
     parts = ["", _block(headline, None)] if headline else []
@@ -66,7 +66,7 @@ def _missing_headline(outline: Outline) -> Block | None:
     return Block("heading", titles[0], "title", blocks[0].place, level=1)
 
 
-def _block(block: Block, layout: Layout | None) -> str:
+def _block(block: Block, layout: HeaderLayout | None) -> str:
     kind = block.kind
     if kind == "code":
         fence = fence_for(block.text, 3)
@@ -92,7 +92,7 @@ def _block(block: Block, layout: Layout | None) -> str:
     return text
 
 
-def _table(layout: Layout) -> list[str]:
+def _table(layout: HeaderLayout) -> list[str]:
     """Return a table's notes, then the table with its header rows merged into one."""
     top = [cell for row in layout.rows[: layout.body_start] for cell in row]
     paths = column_paths([cell for cell in top if layout.roles[cell.row] == "head"], layout.width)

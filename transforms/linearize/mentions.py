@@ -6,9 +6,9 @@ from collections import defaultdict
 from itertools import chain
 
 from schemas.outline import Block
-from transforms.linearize.references import as_range, citations, parse_label, vocabulary
-from transforms.linearize.settings import ReferenceSettings
-from transforms.linearize.words import sentence_ends
+from transforms.text.references import as_range, citations, parse_label, vocabulary
+from transforms.text.settings import ReferenceSettings
+from transforms.text.words import sentence_ends
 
 # Text with no full stops is quoted only this far on each side of a citation.
 _REACH = 1000

@@ -7,13 +7,13 @@ from schemas.errors import DocumentError
 from schemas.outline import Outline
 from schemas.rows import PassageKind
 from transforms.linearize.excerpts import Pieces
-from transforms.linearize.headers import Layout
 from transforms.linearize.leaves import Leaf, find_leaves
 from transforms.linearize.paths import shared_steps
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, size_limit
-from transforms.linearize.tags import Style, style_for
-from transforms.linearize.words import is_unspaced
+from transforms.linearize.tags import TagStyle, style_for
+from transforms.tables.headers import HeaderLayout
+from transforms.text.words import is_unspaced
 
 _PROSE = ("text", "list")
 
@@ -38,7 +38,7 @@ class Passage:
 
 
 def make_passages(
-    outline: Outline, layouts: Mapping[int, Layout], settings: PassageSettings
+    outline: Outline, layouts: Mapping[int, HeaderLayout], settings: PassageSettings
 ) -> list[Passage]:
     """Return the passages of an outline, given the layout of each table by its block's index."""
     style, limit = style_for(settings, outline), size_limit(settings)
@@ -58,7 +58,7 @@ def make_passages(
 
 
 def _under_one_path(
-    leaves: list[Leaf], settings: PassageSettings, style: Style, limit: SizeLimit
+    leaves: list[Leaf], settings: PassageSettings, style: TagStyle, limit: SizeLimit
 ) -> Iterator[Passage]:
     gap = limit.count(style.between_leaves)
     group: list[Leaf] = []
@@ -99,7 +99,7 @@ def _joins(first: Leaf, last: Leaf, leaf: Leaf, split: str) -> bool:
     return first.block == leaf.block and first.shared is leaf.shared
 
 
-def _passage(leaves: list[Leaf], style: Style, size: int) -> Passage:
+def _passage(leaves: list[Leaf], style: TagStyle, size: int) -> Passage:
     first = leaves[0]
     content = [*(first.shared or ()), *first.pieces]
     for leaf in leaves[1:]:
@@ -112,7 +112,7 @@ def _passage(leaves: list[Leaf], style: Style, size: int) -> Passage:
 
 
 def _whole_paths(
-    leaves: list[Leaf], settings: PassageSettings, style: Style, limit: SizeLimit
+    leaves: list[Leaf], settings: PassageSettings, style: TagStyle, limit: SizeLimit
 ) -> Iterator[Passage]:
     """Put the root-to-leaf texts one after another."""
     gap = limit.count("\n\n")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from schemas.outline import Block, Outline
 from transforms.linearize.excerpts import Pieces, one_line
 from transforms.linearize.size import SizeLimit, first_words
-from transforms.linearize.tags import Style
-from transforms.linearize.words import is_unspaced
+from transforms.linearize.tags import TagStyle
+from transforms.text.words import is_unspaced
 
 # A path is repeated for every passage under it, so its steps are bounded.
 DEEPEST = 32
@@ -93,7 +93,7 @@ class Scope:
         """Return this scope and its ancestors, outermost first, that no passage has shown."""
         return [*self.parent.unshown(), self] if self.parent and not self.shown else []
 
-    def write_prefix(self, style: Style, limit: SizeLimit) -> set[str]:
+    def write_prefix(self, style: TagStyle, limit: SizeLimit) -> set[str]:
         """Write the path in half the limit at most; return the texts that stand in it whole."""
         steps, half = self.steps, limit.most // 2
         usual = half

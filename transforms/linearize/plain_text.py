@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from schemas.outline import Block
 from schemas.table import Cell
-from transforms.linearize.headers import Layout
+from transforms.tables.headers import HeaderLayout
 
 
-def plain_text(blocks: list[Block], layouts: Mapping[int, Layout]) -> str:
+def plain_text(blocks: list[Block], layouts: Mapping[int, HeaderLayout]) -> str:
     """Part blocks by an empty line, items and table rows by a line end, and cells by a tab."""
     parts: list[str] = []
     in_list = False

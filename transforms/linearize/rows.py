@@ -8,18 +8,18 @@ from schemas.place import Place
 from schemas.rows import CellRow, ExhibitRow, FigureRow, PassageRow, SpanRow, TableRow
 from schemas.table import Cell, Table
 from transforms.linearize.excerpts import Stretch, stretches, traced
-from transforms.linearize.headers import Layout, infer_layout
 from transforms.linearize.markdown import markdown
 from transforms.linearize.mentions import find_mentions
 from transforms.linearize.passages import Passage, make_passages
 from transforms.linearize.paths import heading_paths
 from transforms.linearize.plain_text import plain_text
-from transforms.linearize.references import vocabulary
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import size_limit
-from transforms.linearize.table_html import table_html
 from transforms.linearize.tags import style_for
-from transforms.linearize.words import count_words
+from transforms.tables.headers import HeaderLayout, infer_layout
+from transforms.tables.html import table_html
+from transforms.text.references import vocabulary
+from transforms.text.words import count_words
 
 
 @dataclass(slots=True)
@@ -101,7 +101,7 @@ def check_files(settings: PassageSettings) -> None:
 def _add_exhibits(
     result: Linearized,
     outline: Outline,
-    layouts: Mapping[int, Layout],
+    layouts: Mapping[int, HeaderLayout],
     ids: Mapping[int, str],
     doc_id: str,
     settings: PassageSettings,
@@ -126,7 +126,7 @@ def _add_exhibits(
             result.figures.append({**row, "figure_id": own_id, "image": image, "src": src})
 
 
-def _cells(table: Table, layout: Layout) -> list[CellRow]:
+def _cells(table: Table, layout: HeaderLayout) -> list[CellRow]:
     return [
         {
             "row": cell.row,
@@ -148,7 +148,7 @@ def _span(place: Place) -> SpanRow:
 
 
 def _spans(
-    passage: Passage, members: Iterable[int], outline: Outline, layouts: Mapping[int, Layout]
+    passage: Passage, members: Iterable[int], outline: Outline, layouts: Mapping[int, HeaderLayout]
 ) -> list[SpanRow]:
     if outline.blocks[passage.leaves[0].block].place.page is None:
         blocks = outline.blocks

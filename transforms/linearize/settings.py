@@ -4,23 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from schemas.errors import UsageError
-from transforms.limits import Limits
-from transforms.options import Options, option
+from transforms.options import option
+from transforms.text.settings import ReferenceSettings
 
 DEFAULT_MAX_WORDS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReferenceSettings(Options):
-    """How captions, and the sentences that cite them, are recognised."""
-
-    references: str | None = option(
-        None, "a TOML file of more caption keywords and sentence patterns", file=True
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class PassageSettings(ReferenceSettings, Limits):
+class PassageSettings(ReferenceSettings):
     """How an outline becomes passages."""
 
     split: Literal["packed", "leaf", "section", "document"] = option(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from transforms.linearize.settings import DEFAULT_MAX_WORDS, PassageSettings
 from transforms.linearize.tokenizer import token_counter
-from transforms.linearize.words import clause_ends, count_words, line_ends, sentence_ends, word_ends
+from transforms.text.words import clause_ends, count_words, line_ends, sentence_ends, word_ends
 
 Count = Callable[[str], int]
 # The start, end and size of a stretch of text.

@@ -7,12 +7,12 @@ from transforms.linearize.excerpts import Pieces
 from transforms.linearize.paths import shared_steps
 from transforms.linearize.size import Count
 from transforms.linearize.table_paths import Part, Path, Record
-from transforms.linearize.tags import Joints, Style
+from transforms.linearize.tags import Joints, TagStyle
 
 _EDGE = -2
 
 
-class Line(NamedTuple):
+class TableLine(NamedTuple):
     """Values with their headers."""
 
     row: int
@@ -25,12 +25,12 @@ class Line(NamedTuple):
 class LineWriter:
     """Writes the records of one part of a table."""
 
-    def __init__(self, part: Part, style: Style, count: Count) -> None:
+    def __init__(self, part: Part, style: TagStyle, count: Count) -> None:
         self._part, self._style, self._count = part, style, count
         self._start, self._end = style.tags("td")
         self._joints: dict[tuple[int, int], Pieces] = {}
 
-    def by_row(self, record: Record, path: Path, room: int) -> Iterator[Line]:
+    def by_row(self, record: Record, path: Path, room: int) -> Iterator[TableLine]:
         """Yield a row as one line or, if that exceeds `room`, as several that repeat its path."""
         if len(record.values) < 2:
             yield from self.by_cell(record, path, room)
@@ -44,7 +44,7 @@ class LineWriter:
         pieces += joints.get((before, _EDGE)) or self._joint(before, _EDGE)
         size = self._count("".join(pieces))
         if size <= room:
-            yield Line(record.row, [], pieces, size)
+            yield TableLine(record.row, [], pieces, size)
             return
         values, columns = record.values, self._part.columns
 
@@ -56,12 +56,12 @@ class LineWriter:
         yield from self.by_row(record._replace(values=values[:cut]), path, room)
         yield from self.by_row(record._replace(values=values[cut:]), path, room)
 
-    def by_cell(self, record: Record, path: Path, room: int) -> Iterator[Line]:
+    def by_cell(self, record: Record, path: Path, room: int) -> Iterator[TableLine]:
         """Yield each value with both of its paths in full."""
         style = self._style
         if not record.values:
             pieces = self._headers(path, Joints("", style.row.between, ""))
-            yield Line(record.row, [], pieces, self._count("".join(pieces)))
+            yield TableLine(record.row, [], pieces, self._count("".join(pieces)))
         row_headers = self._headers(path, style.row)
         for col, text in record.values:
             headers = row_headers + self._headers(self._part.columns[col], style.column)
@@ -69,7 +69,7 @@ class LineWriter:
             size = self._count("".join(headers + value))
             if size <= room:
                 headers, value = [], headers + value
-            yield Line(record.row, headers, value, size)
+            yield TableLine(record.row, headers, value, size)
 
     def _headers(self, path: Path, joints: Joints) -> Pieces:
         return self._style.write_path([("th", text) for text in path], joints)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from schemas.table import Cell
 from transforms.linearize.excerpts import one_line
-from transforms.linearize.headers import LONGEST_LABEL, Layout
 from transforms.linearize.paths import shared_steps
+from transforms.tables.headers import LONGEST_LABEL, HeaderLayout
 
 Path = tuple[str, ...]
 # Column, indentation and nesting of sections. A row header stands over those of a greater rank.
@@ -38,7 +38,7 @@ class Part:
     records: list[Record] = field(default_factory=list)
 
 
-def table_parts(layout: Layout) -> list[Part]:
+def table_parts(layout: HeaderLayout) -> list[Part]:
     """Read a table. Every cell's text is a value, or stands in full in some value's path."""
     parts: list[Part] = []
     notes: list[Cell] = []
@@ -87,7 +87,7 @@ def _label(cell: Cell) -> str:
     return one_line(cell.text if len(cell.text) <= LONGEST_LABEL else cell.text[:LONGEST_LABEL])
 
 
-def _records(rows: list[list[Cell]], layout: Layout, columns: list[Path]) -> Iterator[Record]:
+def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) -> Iterator[Record]:
     stub, sections = layout.stub, _section_ranks(rows, layout)
     # A label left of the first one, such as a centred "Total", heads nothing.
     margin = rows[0][0].indent
@@ -127,7 +127,7 @@ def _records(rows: list[list[Cell]], layout: Layout, columns: list[Path]) -> Ite
         yield Record(waiting_row, tuple(path), [])
 
 
-def _section_ranks(rows: list[list[Cell]], layout: Layout) -> dict[int, Rank]:
+def _section_ranks(rows: list[list[Cell]], layout: HeaderLayout) -> dict[int, Rank]:
     """Rank each section row: over its indented rows, or else over all up to the next section."""
     ranks: dict[int, Rank] = {}
     below, margin = rows[-1][0], rows[0][0].indent

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from schemas.errors import UsageError
 from schemas.outline import Block, Outline
-from transforms.linearize.data_files import Sections, shipped_sections, user_sections
+from transforms.data_files import Sections, shipped_sections, user_sections
 from transforms.linearize.excerpts import Pieces
 from transforms.linearize.marks import mark_edges
 from transforms.linearize.settings import PassageSettings
@@ -37,7 +37,7 @@ _HEADERS = Joints("", " > ", ": ")
 
 
 @dataclass(frozen=True)
-class Style:
+class TagStyle:
     """The strings that stand for structure. The defaults are those of `--tags plain`."""
 
     path: Joints = _HEADINGS
@@ -97,10 +97,10 @@ class Style:
         return pieces[isinstance(pieces[0], Tag) : len(pieces) - isinstance(pieces[-1], Tag)]
 
 
-_PLAIN = Style()
+_PLAIN = TagStyle()
 
 
-def style_for(settings: PassageSettings, outline: Outline) -> Style:
+def style_for(settings: PassageSettings, outline: Outline) -> TagStyle:
     """Return the style that the settings ask for, in the document's language."""
     if settings.tags == "plain":
         return _PLAIN
@@ -108,8 +108,8 @@ def style_for(settings: PassageSettings, outline: Outline) -> Style:
         languages = _tag_table(settings)["words"]
         words = languages.get(_language(outline)) or languages["en"]
         path, row, column = (Joints(*words[name]) for name in ("path", "row", "column"))
-        return Style(path, row, column, between_values=words["and"], row_stop=words["stop"])
-    return Style(
+        return TagStyle(path, row, column, between_values=words["and"], row_stop=words["stop"])
+    return TagStyle(
         path=_SPACES,
         row=_SPACES,
         column=_SPACES,
@@ -157,11 +157,11 @@ def _tag_table(settings: PassageSettings) -> Sections:
 
 @cache
 def _shipped() -> Sections:
-    return shipped_sections("tags.toml")
+    return shipped_sections("linearize/tags.toml")
 
 
 def _extended(data: bytes) -> Sections:
-    table = shipped_sections("tags.toml")
+    table = shipped_sections("linearize/tags.toml")
     added = user_sections(data, table)
     for name, token in added.get("tokens", {}).items():
         if not isinstance(token, str) or token.split() not in ([], [token]):

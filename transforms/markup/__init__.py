@@ -1,1 +1,1 @@
-"""HTML and XML: from bytes to node arrays, and from node arrays to an outline."""
+"""The lxml tree of an HTML or XML document, for following XPaths."""

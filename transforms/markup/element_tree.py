@@ -2,14 +2,14 @@
 
 import re
 from contextlib import suppress
-from typing import Literal, cast
+from typing import cast
 
 from lxml import etree
 
 from schemas.nodes import TEXT, NodeTree
-from transforms.markup.parse_html import parse_html
-from transforms.markup.parse_xml import xml_root
-from transforms.markup.settings import MarkupSettings
+from transforms.formats.html.parse import parse_html
+from transforms.formats.xml.parse import xml_root
+from transforms.formats.xml.settings import MarkupSettings
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]")
@@ -17,7 +17,7 @@ _NOT_IN_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]")
 
 def element_tree(
     data: bytes | str,
-    format: Literal["html", "xml"],
+    format: str,
     settings: MarkupSettings | None = None,
     content_type: str | None = None,
 ) -> "etree._ElementTree[etree._Element]":

@@ -6,19 +6,18 @@ from typing import Any
 
 import apache_beam as beam
 
-from schemas.plan import Piece
+from schemas.plan import FileSlice
 from schemas.records import Origin, Result
-from transforms.document import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Document
-from transforms.io.columns import as_text, row_document
-from transforms.io.inputs import expand_inputs
-from transforms.io.parts import count_results
-from transforms.io.read import read_piece
-from transforms.io.shards import cut_shards
+from transforms.document import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Document, results_of
+from transforms.output.parts import count_results
 from transforms.ptransforms import counters
 from transforms.ptransforms.stages import Configured, through_stages
 from transforms.settings import Settings
 from transforms.single import content_document
-from transforms.stages import results_of
+from transforms.sources.columns import as_text, row_document
+from transforms.sources.containers import read_slice
+from transforms.sources.inputs import expand_inputs
+from transforms.sources.shards import cut_shards
 
 _Path = str | os.PathLike[str]
 
@@ -44,13 +43,13 @@ class ReadDocuments(Configured):
 
     def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
         shards = cut_shards(expand_inputs(self.paths).files, self.workers)
-        pieces = begin | beam.Create([shard.pieces for shard in shards]).with_output_types(Any)
-        return pieces | "Read" >> beam.FlatMap(_read, self.settings)
+        slices = begin | beam.Create([shard.slices for shard in shards]).with_output_types(Any)
+        return slices | "Read" >> beam.FlatMap(_read, self.settings)
 
 
-def _read(pieces: Any, settings: Settings) -> Iterator[Document]:
-    for piece in pieces:
-        items = read_piece(Piece(*piece), settings)
+def _read(slices: Any, settings: Settings) -> Iterator[Document]:
+    for file_slice in slices:
+        items = read_slice(FileSlice(*file_slice), settings)
         yield from (item for item in items if isinstance(item, Document))
 
 

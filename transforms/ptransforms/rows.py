@@ -13,7 +13,7 @@ from apache_beam.utils.timestamp import Timestamp
 from schemas.datasets import SCHEMAS
 from schemas.errors import UsageError
 from schemas.records import Result
-from transforms.io.unicode import well_formed
+from transforms.text.unicode import well_formed
 
 _Converter = Callable[[Any], Any]
 

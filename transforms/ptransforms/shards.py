@@ -7,23 +7,23 @@ import apache_beam as beam
 import pyarrow as pa
 
 from transforms.document import Batch
-from transforms.io.batches import read_batches
-from transforms.io.output import OutputFolder
-from transforms.io.parts import PartWriter
+from transforms.output.folder import OutputFolder
+from transforms.output.parts import PartWriter
 from transforms.ptransforms import counters
 from transforms.ptransforms.stages import Configured
 from transforms.settings import Settings
+from transforms.sources.batches import read_batches
 
 
 class ReadShards(Configured):
     """Reads each `Task` as numbered batches."""
 
-    def expand(self, tasks: beam.PCollection) -> beam.PCollection:
-        return tasks | "Read" >> beam.FlatMap(_read, self.settings)
+    def expand(self, shards: beam.PCollection) -> beam.PCollection:
+        return shards | "Read" >> beam.FlatMap(_read, self.settings)
 
 
-def _read(task: Any, settings: Settings) -> Iterator[Batch]:
-    return read_batches(task, settings)
+def _read(pending: Any, settings: Settings) -> Iterator[Batch]:
+    return read_batches(pending, settings)
 
 
 class WriteParts(beam.PTransform):

@@ -39,7 +39,7 @@ class _Stage(Configured):
     stage: ClassVar[stages.Stage]
 
     def expand(self, batches: beam.PCollection) -> beam.PCollection:
-        return batches | "Run" >> beam.Map(_run, type(self).__name__, self.settings)
+        return batches | "Run" >> beam.Map(_run, type(self).stage.__name__, self.settings)
 
 
 class ParseMarkup(_Stage):
@@ -55,7 +55,7 @@ class FeaturizeNodes(_Stage):
 
 
 class ClassifyNodes(_Stage):
-    """Scores the nodes of a whole batch, from -1 to +1: sets `scores`."""
+    """Scores the nodes, from -1 to +1: sets `scores`."""
 
     stage = stages.classify_nodes
 
@@ -67,7 +67,7 @@ class FindBoundaries(_Stage):
 
 
 class ExtractPdf(_Stage):
-    """Reads PDFs, in a guarded child process: sets `outline`."""
+    """Reads PDFs, and every other format that has no tree: sets `outline`."""
 
     stage = stages.extract_pdf
 
@@ -78,18 +78,15 @@ class Linearize(_Stage):
     stage = stages.linearize
 
 
-_CHAIN = {
-    each.__name__: each
-    for each in (ParseMarkup, FeaturizeNodes, ClassifyNodes, FindBoundaries, ExtractPdf, Linearize)
-}
+_BY_NAME = {each.stage.__name__: each for each in _Stage.__subclasses__()}
 
 
 def _run(batch: Batch, name: str, settings: Settings) -> Batch:
-    return replace(batch, documents=_CHAIN[name].stage(batch.documents, settings))
+    return replace(batch, documents=_BY_NAME[name].stage(batch.documents, settings))
 
 
 def through_stages(batches: beam.PCollection, settings: Settings) -> beam.PCollection:
     """Apply all the stages in order."""
-    for stage in _CHAIN.values():
-        batches |= stage(settings)
+    for stage in stages.STAGES:
+        batches |= _BY_NAME[stage.__name__](settings)
     return batches

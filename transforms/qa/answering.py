@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from schemas.rows import SpanRow
-from transforms.io.run import read_run
+from transforms.output.run import read_run
 from transforms.qa.answers import READ_TOKENS, TOP, Answer
 from transforms.qa.conversion import conversion_of, without_tags
 from transforms.qa.index import Hit, Index, Notify

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from transforms.io.run import Run
 from transforms.options import flag
+from transforms.output.run import Run
 
 Conversion = dict[str, Any]
 

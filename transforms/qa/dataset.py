@@ -8,10 +8,10 @@ from typing import Any
 import pyarrow as pa
 
 from schemas.errors import UsageError
-from transforms.io import storage
-from transforms.io.columns import as_text
+from transforms import storage
+from transforms.output.datasets import read_tables, write_table
 from transforms.qa.conversion import Conversion, differences
-from transforms.qa.stored import read_tables, write_table
+from transforms.sources.columns import as_text
 
 Row = dict[str, Any]
 

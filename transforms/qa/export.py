@@ -8,17 +8,19 @@ from itertools import islice
 
 from schemas.errors import DocumentError
 from schemas.records import kept_name
-from transforms.io.run import Run
-from transforms.io.settings import split_names
 from transforms.linearize.tags import tag_tokens
+from transforms.options import split_names
+from transforms.output.datasets import part_paths, read_tables
+from transforms.output.run import Run
+from transforms.qa.catalogue import Catalogue
 from transforms.qa.conversion import conversion_of, without_tags
 from transforms.qa.dataset import Dataset, Row
 from transforms.qa.index import Index
-from transforms.qa.placing import Placed, Placer
+from transforms.qa.placing import PlacedAnswer, Placer
 from transforms.qa.question_files import Marked, Question
-from transforms.qa.sources import Catalogue, convert_again
-from transforms.qa.stored import part_paths, read_tables
 from transforms.qa.text import phrase
+from transforms.sources.again import read_sources
+from transforms.stages import outlined
 
 NEGATIVES = 7
 _SEARCHED = 60
@@ -59,14 +61,15 @@ class Exporter:
             else:
                 rows[id(row)] = row
                 asked[id(row)].append(question)
-        for row, converted in convert_again(rows.values(), self._settings):
-            own = asked[id(row)]
+        for key, source in read_sources(rows, self._settings):
+            row, own = rows[key], asked[key]
             texts = self._stored_texts(row)
             labels = self._add_document(row, texts, own)
             try:
-                if isinstance(converted, DocumentError):
-                    raise converted
-                placer = Placer(*converted, self._settings)
+                if isinstance(source, DocumentError):
+                    raise source
+                document, outline = outlined(source, self._settings)
+                placer = Placer(document, outline, self._settings)
                 if placer.texts != texts:
                     message = "it now converts differently; run `docbeam extract --overwrite`"
                     raise DocumentError("changed", message)
@@ -75,7 +78,7 @@ class Exporter:
                     if question.text:
                         self._report(question, question.answers, error)
             else:
-                tags = tag_tokens(self._settings, [converted[1]])
+                tags = tag_tokens(self._settings, [outline])
                 self._dataset.tags = sorted({*self._dataset.tags, *tags})
                 for question in own:
                     if question.text:
@@ -105,7 +108,7 @@ class Exporter:
     def _add_question(self, question: Question, row: Row, placer: Placer, labels: Row) -> None:
         if not question.answers:
             self._report(question, [], DocumentError("no_answer", "give an answer or an xpath"))
-        by_passage: dict[int, list[Placed]] = defaultdict(list)
+        by_passage: dict[int, list[PlacedAnswer]] = defaultdict(list)
         for answer in question.answers:
             try:
                 placed = placer.place(answer, question)

@@ -17,10 +17,10 @@ import numpy as np
 import pyarrow as pa
 
 from schemas.errors import UsageError
-from transforms.io import storage
-from transforms.io.run import Run
+from transforms import storage
+from transforms.output.datasets import part_paths, read_tables
+from transforms.output.run import Run
 from transforms.qa.conversion import tag_pattern, without_tags
-from transforms.qa.stored import part_paths, read_tables
 from transforms.qa.text import terms
 
 # An index of another version is made again, so raise this when the files or the terms change.

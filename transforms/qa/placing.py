@@ -39,7 +39,7 @@ class Span(NamedTuple):
         return passages[self.position][self.start : self.end]
 
 
-class Placed(NamedTuple):
+class PlacedAnswer(NamedTuple):
     """Where an answer stands."""
 
     span: Span
@@ -101,7 +101,7 @@ class Placer:
         self._carrier = Carrier(outline, settings, self._starts)
         self.texts = self._carrier.texts
 
-    def place(self, answer: Marked, question: Question) -> Placed:
+    def place(self, answer: Marked, question: Question) -> PlacedAnswer:
         """Return an answer's place, or raise `DocumentError` with the reason that it has none."""
         places = self._by_xpath(answer) if answer.xpath else self._by_string(answer)
         place, guessed = self._choose(places, question)
@@ -116,7 +116,7 @@ class Placer:
         text = span.text(self.texts)
         start = span.start + len(text) - len(text.lstrip())
         span = Span(span.position, start, start + len(text.strip()))
-        return Placed(span, longest == place[1] - place[0], guessed)
+        return PlacedAnswer(span, longest == place[1] - place[0], guessed)
 
     def _by_string(self, answer: Marked) -> list[Range]:
         places = self._content.find(answer.text)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from w3lib.encoding import read_bom
 
 from schemas.errors import UsageError
-from transforms.io.unicode import well_formed
 from transforms.resources import read_resource
+from transforms.text.unicode import well_formed
 
 Row = dict[str, Any]
 
@@ -60,7 +60,7 @@ def read_questions(path: str) -> list[Question]:
 def _rows(path: str) -> Iterator[tuple[int, Any]]:
     data = read_resource(path)
     if data.startswith(b"PAR1"):
-        from transforms.qa.stored import read_tables
+        from transforms.output.datasets import read_tables
 
         [table] = read_tables([path])
         return enumerate(table.to_pylist(), 1)

@@ -11,8 +11,8 @@ from schemas.records import Row
 from transforms import stages
 from transforms.content.selection import Selection
 from transforms.document import Document, raise_if_failed
-from transforms.linearize.words import count_words
 from transforms.settings import Settings
+from transforms.text.words import count_words
 
 MOST_BLOCKS = 5000
 # The rows of a larger tree, each with its features, would take gigabytes.
@@ -34,7 +34,7 @@ class Element(NamedTuple):
 
 
 @dataclass(slots=True)
-class Block:
+class ShownBlock:
     """One run of text."""
 
     number: int
@@ -54,10 +54,10 @@ class Block:
         return not self.kept and agreed and count_words(self.text) < _SHORT_WORDS
 
 
-class Stretch(NamedTuple):
+class Fold(NamedTuple):
     """Neighbouring blocks, shown or folded together."""
 
-    blocks: list[Block]
+    blocks: list[ShownBlock]
     folded: bool
 
 
@@ -66,10 +66,10 @@ class Section(NamedTuple):
 
     boundary: Element | None
     size: int
-    stretches: list[Stretch]
+    stretches: list[Fold]
 
 
-def judge(document: Document, settings: Settings) -> tuple[list[Block], Selection]:
+def judge(document: Document, settings: Settings) -> tuple[list[ShownBlock], Selection]:
     """Run the content stages again. Raise `DocumentError` if they fail or the page is too large."""
     settings = replace(settings, datasets="nodes")
     documents = stages.parse_markup([document], settings)
@@ -83,14 +83,14 @@ def judge(document: Document, settings: Settings) -> tuple[list[Block], Selectio
     return list(_blocks(tree, selection.node_rows)), selection
 
 
-def _blocks(tree: NodeTree, rows: Sequence[Row]) -> Iterator[Block]:
+def _blocks(tree: NodeTree, rows: Sequence[Row]) -> Iterator[ShownBlock]:
     # The rows of elements are those of the body's elements, in order.
     elements = (n for n in range(tree.body, tree.ends[tree.body]) if tree.tags[n] != TEXT)
     nodes = {row["xpath"]: next(elements) for row in rows if row["run"] is None}
     boundary, boundary_nodes = None, range(0)
     # The overruled elements that have started since the last block.
     started: list[tuple[int, Element]] = []
-    previous: Block | None = None
+    previous: ShownBlock | None = None
     before: list[tuple[int, Element]] = []
     for row in rows:
         node = nodes[row["xpath"]]
@@ -104,7 +104,9 @@ def _blocks(tree: NodeTree, rows: Sequence[Row]) -> Iterator[Block]:
         element = _element(tree, node, row, row["kept"])
         above = element if row["is_boundary"] else boundary if node in boundary_nodes else None
         number = previous.number + 1 if previous else 0
-        block = Block(number, element, row["run"], tree.tags[node], row["text"], row["kept"], above)
+        block = ShownBlock(
+            number, element, row["run"], tree.tags[node], row["text"], row["kept"], above
+        )
         if previous:
             # A wrapper shares its score with what it wraps, so one of them speaks for all.
             holding = {each.score: each for top, each in before if top <= node < tree.ends[top]}
@@ -123,13 +125,13 @@ def _element(tree: NodeTree, node: int, row: Row, verdict: bool) -> Element:
     return Element(name, row["xpath"], row["score"], verdict if overruled else None)
 
 
-def sections_of(blocks: list[Block]) -> list[Section]:
+def sections_of(blocks: list[ShownBlock]) -> list[Section]:
     """Group blocks by boundary node, and fold long stretches of plain boilerplate."""
     sections = []
     for boundary, group in groupby(blocks, lambda block: block.boundary):
         stretches = []
         for is_plain, alike in groupby(group, lambda block: block.is_plain_boilerplate):
             some = list(alike)
-            stretches.append(Stretch(some, is_plain and len(some) >= _FOLDED_FROM))
+            stretches.append(Fold(some, is_plain and len(some) >= _FOLDED_FROM))
         sections.append(Section(boundary, sum(len(each.blocks) for each in stretches), stretches))
     return sections

@@ -10,7 +10,7 @@ MOST_OF_EACH = 200
 
 
 @dataclass
-class Exhibit:
+class ShownExhibit:
     """A row of `tables` or `figures`."""
 
     kind: Literal["table", "figure"]
@@ -22,13 +22,13 @@ class Exhibit:
     csv: bytes = b""
 
 
-def exhibits_of(result: Result) -> list[Exhibit]:
+def exhibits_of(result: Result) -> list[ShownExhibit]:
     """Return the tables, then the figures."""
     exhibits = []
     for number, table in enumerate(result.tables[:MOST_OF_EACH], 1):
         cells = table["cells"]
         size, rows = grid_size(cells), grid_rows(cells)
-        exhibits.append(Exhibit("table", f"t{number}", table, size, rows, table_csv(cells)))
+        exhibits.append(ShownExhibit("table", f"t{number}", table, size, rows, table_csv(cells)))
     for number, figure in enumerate(result.figures[:MOST_OF_EACH], 1):
-        exhibits.append(Exhibit("figure", f"f{number}", figure))
+        exhibits.append(ShownExhibit("figure", f"f{number}", figure))
     return exhibits

@@ -10,21 +10,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from schemas.errors import UsageError
+from schemas.errors import DocumentError, UsageError
 from schemas.records import DATASETS, Row
+from transforms import storage
 from transforms.document import Document
-from transforms.io import storage
-from transforms.io.run import Run
+from transforms.output.datasets import Address
+from transforms.output.run import Run
 from transforms.report.doubts import doubts_of
 from transforms.report.overview import overview_of
-from transforms.report.parts import Address
 from transforms.report.render import check_replaceable, name_of, render
 from transforms.report.sample import find_named, sample_documents, sample_errors
 from transforms.report.settings import ReportSettings
-from transforms.report.sources import read_sources
 from transforms.report.stored import Stored, read_bodies, read_heads
 from transforms.report.survey import take_survey
 from transforms.report.view import make_view
+from transforms.sources.again import read_sources
 
 _PAGES = "pages"
 _LABEL_PAGES = "label-pages.js"
@@ -34,7 +34,7 @@ _DOCUMENTS_AT_ONCE = 200
 
 
 @dataclass
-class Entry:
+class Listed:
     """A line of the list of documents."""
 
     address: Address
@@ -58,7 +58,7 @@ class Entry:
         return not self.is_named, row.get("reason", ""), -doubt, confidence, row["doc_id"]
 
 
-class Place(NamedTuple):
+class Neighbours(NamedTuple):
     """Where a page stands in the list."""
 
     number: int
@@ -73,7 +73,7 @@ def write_report(
     report: ReportSettings,
     names: Collection[str] = (),
     progress: Callable[[int, int], object] = lambda done, total: None,
-) -> list[Entry]:
+) -> list[Listed]:
     """Write the report, in place of an earlier one. `names` are documents that it must include."""
     pages = storage.join(output, _PAGES)
     _check_output(run, output)
@@ -83,14 +83,14 @@ def write_report(
     sampled = sample_documents(survey, report.sample, random)
     sampled += sample_errors(take_survey(run, "errors", random), report.sample, random)
     entries = [
-        Entry(address, row, address in named, {} if "reason" in row else doubts_of(row))
+        Listed(address, row, address in named, {} if "reason" in row else doubts_of(row))
         for address, row in read_heads(run, {*named, *sampled}).items()
     ]
     entries.sort(key=lambda entry: entry.rank)
 
     files = [None, *(entry.file for entry in entries), None]
     places = {
-        entry.address: Place(number + 1, len(entries), files[number], files[number + 2])
+        entry.address: Neighbours(number + 1, len(entries), files[number], files[number + 2])
         for number, entry in enumerate(entries)
     }
     settings = run.settings
@@ -134,16 +134,16 @@ def _check_output(run: Run, output: str) -> None:
 
 
 def _with_sources(
-    run: Run, entries: list[Entry], report: ReportSettings
-) -> Iterator[tuple[Entry, Stored, Document | None]]:
+    run: Run, entries: list[Listed], report: ReportSettings
+) -> Iterator[tuple[Listed, Stored, Document | None]]:
     in_stored_order = sorted(entries, key=lambda entry: entry.address)
     for start in range(0, len(entries), _DOCUMENTS_AT_ONCE):
         some = {each.address: each for each in in_stored_order[start : start + _DOCUMENTS_AT_ONCE]}
         bodies = dict(read_bodies(run, {address: each.row for address, each in some.items()}))
         rows = {address: some[address].row for address in some if address.dataset == "documents"}
         for address, found in read_sources(rows if report.sources else {}, run.settings):
-            if isinstance(found, str):
-                some[address].source_problem = found
+            if isinstance(found, DocumentError):
+                some[address].source_problem = f"{found.message[0].upper()}{found.message[1:]}."
             else:
                 yield some[address], bodies.pop(address), found
         yield from ((some[address], stored, None) for address, stored in bodies.items())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from w3lib.encoding import html_to_unicode
 
 from transforms.document import Document
-from transforms.report.blocks import Block
+from transforms.report.blocks import ShownBlock
 
 FORMAT_VERSION = 1
 
@@ -20,7 +20,7 @@ class LabelLine(NamedTuple):
     content: dict[str, Any]
 
 
-def label_line(document: Document, blocks: list[Block]) -> LabelLine:
+def label_line(document: Document, blocks: list[ShownBlock]) -> LabelLine:
     """Return the labels of a page, with its markup decoded as the parser decoded it."""
     data, origin = document.data, document.origin
     content = {

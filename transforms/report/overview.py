@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from schemas.plan import Counts
-from transforms.io.run import Run
 from transforms.options import flag
+from transforms.output.run import Run
 from transforms.report.doubts import SIGNS
 from transforms.report.plots import Plot, log_plot, share_plot
 from transforms.report.survey import Survey
@@ -87,7 +87,7 @@ def _alerts(run: Run) -> list[str]:
     alerts = []
     if not run.finished:
         shards = len(run.plan.shards)
-        done = f"{shards - len(run.tasks()):,} of {shards:,} shards are done"
+        done = f"{shards - len(run.pending()):,} of {shards:,} shards are done"
         alerts.append(f"The run is unfinished: {done}.")
     if missing := len(run.missing_parts()):
         alerts.append(f"The files of {missing:,} parts are missing; run the job again.")

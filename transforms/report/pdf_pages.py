@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from schemas.records import Result, Row
 from schemas.rows import CellRow
-from transforms.report.exhibits import Exhibit
+from transforms.formats.format import Picture
+from transforms.report.exhibits import ShownExhibit
 from transforms.report.grids import Grid, grid_rows
-from transforms.report.pictures import Picture
 
 _MOST_OUTLINES_A_PAGE = 5000
 
 
-class Outline(NamedTuple):
+class Frame(NamedTuple):
     """A box to draw over a page."""
 
     # The layer: text, caption, table, cell, header or figure.
@@ -26,15 +26,15 @@ class Outline(NamedTuple):
 
 
 @dataclass
-class Page:
+class ShownPage:
     """A page with what was read from it."""
 
     number: int
     picture: Picture | None = None
-    outlines: list[Outline] = field(default_factory=list)
-    exhibits: list[Exhibit] = field(default_factory=list)
+    outlines: list[Frame] = field(default_factory=list)
+    exhibits: list[ShownExhibit] = field(default_factory=list)
     # Tables that start on an earlier page, with their rows on this one.
-    continued: list[tuple[Exhibit, Grid]] = field(default_factory=list)
+    continued: list[tuple[ShownExhibit, Grid]] = field(default_factory=list)
     passages: list[Row] = field(default_factory=list)
 
 
@@ -51,16 +51,16 @@ def pages_to_draw(result: Result, most: int) -> list[int]:
 
 
 def arrange_pages(
-    exhibits: Sequence[Exhibit], passages: Sequence[Row], pictures: Mapping[int, Picture]
-) -> list[Page]:
+    exhibits: Sequence[ShownExhibit], passages: Sequence[Row], pictures: Mapping[int, Picture]
+) -> list[ShownPage]:
     """Return the pages that have a picture, a table or a figure."""
     numbers = {*pictures, *(exhibit.row["page"] or 1 for exhibit in exhibits)}
-    pages = {number: Page(number, pictures.get(number)) for number in sorted(numbers)}
+    pages = {number: ShownPage(number, pictures.get(number)) for number in sorted(numbers)}
     for passage in passages:
         if passage["kind"] not in ("table", "figure"):
             spans = [span for span in passage["spans"] if span["page"] in pictures and span["bbox"]]
             for span in spans:
-                outline = Outline("text", span["bbox"], f"p{passage['position']}")
+                outline = Frame("text", span["bbox"], f"p{passage['position']}")
                 pages[span["page"]].outlines.append(outline)
             for number in {span["page"] for span in spans}:
                 pages[number].passages.append(passage)
@@ -69,7 +69,7 @@ def arrange_pages(
         page.exhibits.append(exhibit)
         for kind, bbox in ((exhibit.kind, row["bbox"]), ("caption", row.get("caption_bbox"))):
             if bbox:
-                page.outlines.append(Outline(kind, bbox, f"{exhibit.anchor}-{kind}"))
+                page.outlines.append(Frame(kind, bbox, f"{exhibit.anchor}-{kind}"))
         for number, cells in _cells_by_page(exhibit).items():
             if number in pictures:
                 outlines = _cell_outlines(exhibit, cells)
@@ -82,16 +82,16 @@ def arrange_pages(
     return list(pages.values())
 
 
-def _cells_by_page(exhibit: Exhibit) -> dict[int, list[CellRow]]:
+def _cells_by_page(exhibit: ShownExhibit) -> dict[int, list[CellRow]]:
     by_page = defaultdict(list)
     for cell in exhibit.row.get("cells", ()):
         by_page[cell["page"]].append(cell)
     return by_page
 
 
-def _cell_outlines(exhibit: Exhibit, cells: list[CellRow]) -> list[Outline]:
+def _cell_outlines(exhibit: ShownExhibit, cells: list[CellRow]) -> list[Frame]:
     return [
-        Outline(
+        Frame(
             "header" if cell["is_header"] else "cell",
             bbox,
             f"{exhibit.anchor}-{cell['row']}-{cell['col']}",
@@ -101,6 +101,6 @@ def _cell_outlines(exhibit: Exhibit, cells: list[CellRow]) -> list[Outline]:
     ]
 
 
-def _around(outlines: list[Outline]) -> Outline:
+def _around(outlines: list[Frame]) -> Frame:
     lefts, tops, rights, bottoms = zip(*(outline.bbox for outline in outlines), strict=True)
-    return Outline("table", (min(lefts), min(tops), max(rights), max(bottoms)))
+    return Frame("table", (min(lefts), min(tops), max(rights), max(bottoms)))

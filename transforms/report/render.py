@@ -12,8 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from schemas.errors import UsageError
 from schemas.records import Row
-from transforms.io import storage
-from transforms.io.unicode import well_formed
+from transforms import storage
+from transforms.text.unicode import well_formed
 
 _WEB = "transforms.report.web"
 _GENERATOR = b'<meta name="generator" content="docbeam">'

@@ -6,10 +6,10 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from schemas.errors import UsageError
-from transforms.io.run import Run
-from transforms.io.storage import absolute
-from transforms.report.parts import Address, is_among, parts_with_rows, read_columns
+from transforms.output.datasets import Address, is_among, parts_with_rows, read_columns
+from transforms.output.run import Run
 from transforms.report.survey import Rows, Survey
+from transforms.storage import absolute
 
 _ERRORS_OF_EACH_REASON = 5
 _NAMING_COLUMNS = ["doc_id", "url", "source", "record"]

@@ -5,8 +5,8 @@ import posixpath
 
 from schemas.errors import UsageError
 from schemas.records import Result
+from transforms import storage
 from transforms.document import Document
-from transforms.io import storage
 from transforms.report.render import check_replaceable, render
 from transforms.report.settings import ReportSettings
 from transforms.report.view import make_view

@@ -10,9 +10,9 @@ import numpy as np
 
 from schemas.datasets import SCHEMAS
 from schemas.records import Result, Row
-from transforms.io.run import Run
-from transforms.report import parts
-from transforms.report.parts import Address
+from transforms.output import datasets as parts
+from transforms.output.datasets import Address
+from transforms.output.run import Run
 
 # Each repeats what another column holds, and decoding text is most of a report's time.
 _UNUSED = {"documents": {"text"}, "passages": {"content", "url"}, "tables": {"html"}}

@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from schemas.datasets import SCHEMAS
-from transforms.io.output import PartKey
-from transforms.io.run import Run
+from transforms.output.datasets import Address, parts_with_rows, read_columns
+from transforms.output.folder import PartKey
+from transforms.output.run import Run
 from transforms.report.doubts import SIGNS
-from transforms.report.parts import Address, parts_with_rows, read_columns
 
 # Past either, a random choice of whole parts stands for the run.
 MOST_PARTS = 1000

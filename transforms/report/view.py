@@ -9,16 +9,17 @@ from schemas.errors import DocumentError, UsageError
 from schemas.records import Result, Row
 from transforms.content.selection import Selection
 from transforms.document import Document
-from transforms.report.blocks import MOST_BLOCKS, Block, Section, judge, sections_of
+from transforms.formats.format import Picture
+from transforms.formats.registry import format_named
+from transforms.report.blocks import MOST_BLOCKS, Section, ShownBlock, judge, sections_of
 from transforms.report.doubts import doubts_of
-from transforms.report.exhibits import MOST_OF_EACH, Exhibit, exhibits_of
+from transforms.report.exhibits import MOST_OF_EACH, ShownExhibit, exhibits_of
 from transforms.report.labels import LabelLine, label_line
-from transforms.report.pdf_pages import Page, arrange_pages, pages_to_draw
-from transforms.report.pictures import Picture, draw_pages
+from transforms.report.pdf_pages import ShownPage, arrange_pages, pages_to_draw
 from transforms.report.settings import ReportSettings
 from transforms.settings import Settings
 
-S = TypeVar("S", str, list[Row], list[Block])
+S = TypeVar("S", str, list[Row], list[ShownBlock])
 
 _MOST_PASSAGES = 2000
 _MOST_MARKDOWN = 500_000
@@ -30,16 +31,16 @@ class View:
 
     result: Result
     doubts: list[str]
-    exhibits: list[Exhibit]
+    exhibits: list[ShownExhibit]
     # What the reader must know before trusting the page, and what it merely leaves out.
     alerts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     markdown: str = ""
     passages: list[Row] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[ShownBlock] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     labels: LabelLine | None = None
-    pages: list[Page] = field(default_factory=list)
+    pages: list[ShownPage] = field(default_factory=list)
 
     def anchor_of(self, passage: Row) -> str | None:
         """Return the id of the block or page where a passage starts, if that is shown."""
@@ -68,13 +69,14 @@ def make_view(
     view.passages = _first(view, list[Row](result.passages), _MOST_PASSAGES, "passages")
     _first(view, list[Row](result.tables), MOST_OF_EACH, "tables")
     _first(view, list[Row](result.figures), MOST_OF_EACH, "figures")
-    if row["format"] == "pdf":
+    format = format_named(row["format"])
+    if format.draw:
         pictures = _pictures(view, source, settings, report) if source else {}
         view.pages = arrange_pages(view.exhibits, view.passages, pictures)
         if pictures and len(pictures) < row["page_count"]:
             drawn = f"{len(pictures):,} of {row['page_count']:,} pages are drawn"
             view.notes.append(f"{drawn}; --pages sets the limit.")
-    elif source:
+    elif source and format.parse:
         _add_blocks(view, row, source, settings)
     return view
 
@@ -90,8 +92,9 @@ def _pictures(
 ) -> dict[int, Picture]:
     guard = replace(settings, pdf_timeout=report.draw_timeout, password_file=report.password_file)
     numbers = pages_to_draw(view.result, report.pages)
+    draw = format_named(source.format).draw
     try:
-        return draw_pages(cast(bytes, source.data), guard, numbers)
+        return draw(cast(bytes, source.data), guard, numbers) if draw else {}
     except DocumentError as error:
         slow = f"it took over {report.draw_timeout:g} s; raise --draw-timeout"
         cause = slow if error.reason == "timeout" else error.message

@@ -30,7 +30,7 @@ def adapt_model(base: ContentModel, examples: list[Example]) -> ContentModel:
         places = np.repeat(np.arange(len(layout)), own.shape[1]), marks.searchsorted(own.ravel())
         by_unit = sparse.csr_array((np.ones(own.size), places), (len(layout), len(marks)))
         blocks.append(sparse.diags_array(sides) @ ancestry(layout, runs) @ by_unit)
-        [odds] = base.score([example.features])
+        odds = base.score(example.features)
         kept = decide(example.features, odds, "tuned", base.thresholds).kept
         is_wrong = kept[runs] != (sides > 0)
         margins = odds[runs] * sides

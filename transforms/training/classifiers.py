@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
 from transforms.content.arrays import Flags, Floats
-from transforms.content.network import Network
+from transforms.network import Network
 
 _HIDDEN_UNITS = 32
 _BATCH = 512

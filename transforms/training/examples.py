@@ -10,8 +10,7 @@ from transforms.content.arrays import Flags, Floats, Ints
 from transforms.content.characters import Characters
 from transforms.content.features import NodeFeatures, featurize
 from transforms.content.run_texts import run_texts
-from transforms.markup.parse import parse_markup
-from transforms.markup.settings import MarkupSettings
+from transforms.settings import Settings
 from transforms.training.copies import copy_of, small_page_runs
 from transforms.training.labels import run_labels
 from transforms.training.omissions import omitted_runs
@@ -58,7 +57,7 @@ def make_examples(page: LabelledPage, as_labelled: bool = False) -> list[Example
 
     With `as_labelled`, return only the first, and doubt none of its labels.
     """
-    tree = parse_markup(page.data, page.format, MarkupSettings())
+    tree = page.tree(Settings())
     features = featurize(tree)
     if not len(features.layout):
         raise DocumentError("no_content", "the page has no text")

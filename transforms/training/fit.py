@@ -10,9 +10,9 @@ from sklearn.model_selection import GroupKFold
 from schemas.errors import UsageError
 from transforms.content.arrays import Flags, Floats, Ints
 from transforms.content.decide import Rule, Thresholds
-from transforms.content.inputs import Inputs, Lexicon
+from transforms.content.inputs import ClassifierInputs, Lexicon
 from transforms.content.model import ContentModel, score_rows
-from transforms.content.network import mean_network
+from transforms.network import mean_network
 from transforms.training.classifiers import CLASSIFIERS
 from transforms.training.examples import Example
 from transforms.training.lexicon import fit_lexicon, token_rows
@@ -71,7 +71,10 @@ def fit_model(
         networks.append(CLASSIFIERS[classifier](rows[used], labels[used], scaled, fold))
         for example in (examples[n] for n in np.flatnonzero(folds == fold)):
             if not example.is_copy:
-                inputs, layout = Inputs(example.features, lexicons[fold]), example.features.layout
+                inputs, layout = (
+                    ClassifierInputs(example.features, lexicons[fold]),
+                    example.features.layout,
+                )
                 odds = score_rows(networks[-1], inputs, len(layout))
                 held_out.append(HeldOut(example, odds))
         step()
@@ -109,8 +112,8 @@ def _rows(
     units = example.units
     again = np.flatnonzero(random.random(len(units)) < _BLIND_SHARE)
     rows = [
-        Inputs(example.features, lexicon).rows(units),
-        Inputs(example.features, blind).rows(units[again]),
+        ClassifierInputs(example.features, lexicon).rows(units),
+        ClassifierInputs(example.features, blind).rows(units[again]),
     ]
     picks = np.append(np.arange(len(units)), again)
     return np.vstack(rows), example.labels[picks], example.weights[picks] * weight

@@ -12,8 +12,8 @@ from schemas.nodes import NodeTree
 from transforms.content.arrays import Floats, nearest
 from transforms.content.features import NodeFeatures
 from transforms.content.run_texts import run_names
+from transforms.formats.html.xpaths import XPaths
 from transforms.markup.element_tree import element_tree, node_indexes
-from transforms.markup.xpaths import XPaths
 from transforms.training.align import aligned_shares, words_of
 
 # A page on which less of the main text is found has labels from some other version of it.

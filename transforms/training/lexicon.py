@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from transforms.content.arrays import Flags, Floats, Ints
 from transforms.content.inputs import Lexicon
-from transforms.content.layout import Layout
+from transforms.content.layout import UnitTree
 from transforms.content.tokens import BUCKETS, Bag
 from transforms.training.examples import Example
 
@@ -28,7 +28,7 @@ class TokenRows(NamedTuple):
     weights: Floats
 
 
-def ancestry(layout: Layout, units: Ints) -> Any:
+def ancestry(layout: UnitTree, units: Ints) -> Any:
     """Return a sparse matrix that sums, for each of the units, itself and its ancestors but 0."""
     shape, positions = (len(units), len(layout)), np.arange(len(units))
     rows, columns = [positions[:0]], [positions[:0]]

@@ -3,24 +3,27 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
 from schemas.errors import DocumentError
-from schemas.plan import Piece
+from schemas.nodes import NodeTree
+from schemas.plan import FileSlice
+from transforms import storage
 from transforms.document import Document, raise_if_failed
-from transforms.io import storage
-from transforms.io.compression import without_compression_suffix
-from transforms.io.inputs import expand_inputs
-from transforms.io.read import read_piece
-from transforms.io.settings import InputSettings
+from transforms.formats.registry import format_named
+from transforms.settings import Settings
+from transforms.sources.compression import without_compression_suffix
+from transforms.sources.containers import read_slice
+from transforms.sources.inputs import expand_inputs
+from transforms.sources.settings import InputSettings
 from transforms.training.labels import Labels
 
 _LABEL_COLUMNS = [column.name for column in fields(Labels)]
 _SETTINGS = InputSettings(keep_columns=",".join([*_LABEL_COLUMNS, "page_type"]))
-_BYTES_A_PIECE = 8 * 1024 * 1024
-_MOST_PIECES_A_FILE = 4
+_BYTES_A_SLICE = 8 * 1024 * 1024
+_MOST_SLICES_A_FILE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +36,14 @@ class LabelledPage:
     url: str | None
     page_type: str | None
     data: bytes | str
-    format: Literal["html", "xml"]
+    format: str
     labels: Labels
+
+    def tree(self, settings: Settings) -> NodeTree:
+        """Parse the page."""
+        parse = format_named(self.format).parse
+        assert parse is not None  # other formats are refused when they are read
+        return parse(self.data, settings, None)
 
 
 class Unusable(NamedTuple):
@@ -44,31 +53,31 @@ class Unusable(NamedTuple):
     message: str
 
 
-def plan_pieces(arguments: Iterable[str]) -> list[Piece]:
-    """Return the pieces of work in the files that the arguments name."""
-    pieces = []
+def plan_slices(arguments: Iterable[str]) -> list[FileSlice]:
+    """Return the slices of work in the files that the arguments name."""
+    slices = []
     for file in expand_inputs(arguments).files:
         if not file.path.lower().endswith(".txt"):
-            slices = min(1 + file.size // _BYTES_A_PIECE, _MOST_PIECES_A_FILE)
-            pieces += [Piece(file.path, file.version, n, slices, slices) for n in range(slices)]
-    return pieces
+            total = min(1 + file.size // _BYTES_A_SLICE, _MOST_SLICES_A_FILE)
+            slices += [FileSlice(file.path, file.version, n, total, total) for n in range(total)]
+    return slices
 
 
-def read_pages(piece: Piece) -> Iterator[LabelledPage | Unusable]:
-    """Yield a piece's pages."""
-    for document in read_piece(piece, _SETTINGS):
+def read_pages(file_slice: FileSlice) -> Iterator[LabelledPage | Unusable]:
+    """Yield a slice's pages."""
+    for document in read_slice(file_slice, _SETTINGS):
         if isinstance(document, Document):
             record = document.origin.record
-            name = piece.path if record is None else f"{piece.path}, row {record}"
+            name = file_slice.path if record is None else f"{file_slice.path}, row {record}"
             try:
-                yield _page(document, name, piece.path)
+                yield _page(document, name, file_slice.path)
             except DocumentError as error:
                 yield Unusable(name, error.message)
 
 
 def _page(document: Document, name: str, path: str) -> LabelledPage:
     raise_if_failed(document.result)
-    if document.format not in ("html", "xml"):
+    if not document.format or not format_named(document.format).parse:
         raise DocumentError("unsupported_type", "only HTML and XML are trained on")
     origin, values = document.origin, document.kept
     if origin.record is None:

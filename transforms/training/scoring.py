@@ -7,7 +7,6 @@ import numpy as np
 
 from transforms.content.features import featurize
 from transforms.content.run_texts import run_texts
-from transforms.markup.parse import parse_markup
 from transforms.settings import Settings
 from transforms.single import extract
 from transforms.training.align import words_of
@@ -49,7 +48,7 @@ def _main_text(page: LabelledPage, settings: Settings) -> str:
     labels = page.labels
     if labels.are_text:
         return labels.main_text or ""
-    tree = parse_markup(page.data, page.format, settings)
+    tree = page.tree(settings)
     features = featurize(tree)
     runs = run_texts(tree, features)
     shares = run_labels(labels, page.data, tree, features, runs)

@@ -1,0 +1,1 @@
+"""The Beam pipelines of the commands other than `extract`."""

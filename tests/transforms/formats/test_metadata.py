@@ -1,0 +1,105 @@
+import json
+from datetime import date
+
+import pytest
+
+from schemas.outline import Metadata
+from tests.transforms.formats.reading import outline
+from transforms.formats.html.metadata_values import parse_date, parse_language
+
+
+def metadata(html):
+    return outline(html).metadata
+
+
+def linked(value):
+    return f'<script type="application/ld+json">{json.dumps(value)}</script>'
+
+
+@pytest.mark.parametrize(
+    ("html", "title"),
+    [
+        ("<title>Tides explained | Sea Notes</title>", "Tides explained"),
+        ("<title>Tides explained - Sea Notes</title><h1>Sea Notes</h1>", "Tides explained"),
+        ("<title>Sea Notes: Tides explained well</title><h1>Tides explained well</h1>", None),
+        ("<title>Tides - a guide - Notes</title><h1>Tides - a guide</h1>", "Tides - a guide"),
+        ('<meta property="og:site_name" content="Sea"><title>Sea » Tides</title>', "Tides"),
+        ("<title>潮汐的成因和规律_科学_海洋网</title>", "潮汐的成因和规律"),
+        ("<title>Well-known tides</title>", "Well-known tides"),
+        ("<h1>Tides</h1>", "Tides"),
+    ],
+)
+def test_title(html, title):
+    assert metadata(html).title == (title or "Tides explained well")
+
+
+def test_linked_data_with_a_graph():
+    graph = [
+        {"@type": "Person", "@id": "#a", "name": "Desk &amp; Co"},
+        {
+            "@type": ["NewsArticle"],
+            "headline": "Tides",
+            "author": [{"@id": "#a"}, "Harbour Office"],
+            "datePublished": "2024-03-05T23:30:00-08:00",
+        },
+    ]
+    found = metadata(f'<html lang="en_gb">{linked({"@graph": graph})}')
+    assert found == Metadata("Tides", "Desk & Co; Harbour Office", date(2024, 3, 5), "en-GB")
+
+
+def test_meta_tags():
+    html = """<meta name="Author" content="By Harbour Office"><meta property="og:locale"
+    content="de_DE"><meta property="article:published_time" content="2020-01-02">"""
+    assert metadata(html) == Metadata(None, "Harbour Office", date(2020, 1, 2), "de-DE")
+
+
+def test_a_byline_near_the_headline_but_not_a_comment_or_an_update():
+    html = """<h1>Tides</h1><div class="comment"><b class="author">Visitor</b>
+    <time datetime="2022-02-02"></time></div><time class="updated" datetime="2023-01-01"></time>
+    <p class="byline">By <a href="/desk">News Desk</a></p><time>3 May 2021</time>"""
+    assert metadata(html) == Metadata("Tides", "News Desk", date(2021, 5, 3))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>In 2020-01-02 by someone.</p>",
+        '<script type="application/ld+json">{broken</script>',
+        '<script type="application/ld+json">' + "[" * 50_000 + "</script>",
+        linked({"@type": "Article", "author": [[1], {"name": 2}], "datePublished": {}}),
+        '<html lang="{{lang}}"><meta name="author" content="https://e.test/me">',
+    ],
+    ids=range(5),
+)
+def test_nothing_is_guessed(html):
+    assert metadata(html) == Metadata()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["2019-05-13T01:00:00Z", "2019/5/13", "20190513", "Mon, 13 May 2019 08:00:00 GMT"],
+        *["May 13th, 2019", "13. Mai 2019", "13.05.2019", "13 de mayo de 2019", "5/13/2019"],
+        *["2019年5月13日", "令和元年５月13日"],
+    ],
+)
+def test_dates(text):
+    assert parse_date(text) == date(2019, 5, 13)
+
+
+@pytest.mark.parametrize("text", ["03/04/2020", "2020", "May 2020", "2020-13-45", "1970-01-01"])
+def test_doubtful_dates(text):
+    assert parse_date(text) is None
+
+
+def test_languages():
+    written = ["ZH_hant_tw", "eng", "es-419", "de, en", "und", "x-default", ""]
+    assert list(map(parse_language, written)) == [
+        "zh-Hant-TW",
+        "en",
+        "es-419",
+        "de",
+        None,
+        None,
+        None,
+    ]

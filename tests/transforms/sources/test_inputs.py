@@ -1,0 +1,70 @@
+import os
+
+import pytest
+
+from schemas.errors import UsageError
+from tests.samples import gzipped, write
+from transforms.sources.inputs import expand_inputs
+
+NAMES = ["a.html", "sub/b.html", "sub/deep/c[1].html"]
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    hidden = [".DS_Store", "sub/.git/HEAD", "_SUCCESS"]
+    monkeypatch.chdir(write(tmp_path / "site [old]", dict.fromkeys(NAMES + hidden, b"<p>")))
+    return tmp_path / "site [old]"
+
+
+def found(site, *arguments, **options):
+    files = expand_inputs(map(str, arguments), **options).files
+    return [os.path.relpath(file.path, site) for file in files]
+
+
+def test_a_folder_is_read_to_any_depth_and_hidden_files_are_counted(site):
+    assert found(site, site) == NAMES
+    assert expand_inputs(["."]).hidden == 3
+
+
+def test_globs_and_names_that_look_like_them(site):
+    assert found(site, "**/*.html") == NAMES
+    assert found(site, "s*") == NAMES[1:]
+    assert found(site, NAMES[2]) == NAMES[2:]
+    assert found(site, ".DS_Store") == [".DS_Store"]
+
+
+def test_a_file_named_twice_is_read_once(site):
+    assert found(site, ".", "sub/../a.html", (site / "a.html").as_uri(), "**") == NAMES
+
+
+def test_links_are_followed_but_no_folder_is_read_twice(site, tmp_path):
+    (site / "sub/loop").symlink_to(site)
+    (site / "latest").symlink_to("sub")
+    (site / "more").symlink_to(write(tmp_path / "other", {"d.html": b"<p>"}))
+    (site / "broken").symlink_to("nowhere")
+    assert found(site, ".") == sorted([*NAMES, "more/d.html", "broken"])
+
+
+def test_an_excluded_folder_is_known_under_any_name(site, tmp_path):
+    (tmp_path / "alias").symlink_to(site / "sub")
+    for argument in (".", "**/*.html"):
+        assert found(site, argument, exclude=[str(tmp_path / "alias")]) == ["a.html"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_lists(site, encoding):
+    text = f"b.html\r\n\r\n# a comment\r\n {site / 'a.html'} \r\n"
+    write(site, {"sub/list.gz": gzipped(text.encode(encoding))})
+    assert found(site, "@sub/list.gz") == NAMES[:2]
+
+
+def test_a_list_starts_from_the_current_folder_or_a_given_one(site, tmp_path):
+    write(tmp_path, {"one.txt": b"sub/b.html", "two.txt": b"b.html"})
+    assert found(site, f"@{tmp_path}/one.txt") == ["sub/b.html"]
+    assert found(site, f"@{tmp_path}/two.txt", list_base="sub") == ["sub/b.html"]
+
+
+@pytest.mark.parametrize("argument", ["missing.html", "*.pdf", "", "@missing.txt", "odd://a/b"])
+def test_an_input_that_matches_nothing_is_an_error(site, argument):
+    with pytest.raises(UsageError):
+        expand_inputs(["a.html", argument])

@@ -1,0 +1,45 @@
+"""What docbeam needs to know about a format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from schemas.nodes import NodeTree
+    from schemas.outline import Outline
+    from transforms.document import Document
+    from transforms.formats.sample import Sample
+    from transforms.settings import Settings
+
+
+class Picture(NamedTuple):
+    """A page as displayed, with its size in points."""
+
+    width: float
+    height: float
+    jpeg: bytes
+
+
+@dataclass(frozen=True)
+class Format:
+    """A format. Its functions import heavy libraries when they are called, not before."""
+
+    # The value of the `format` column.
+    name: str
+    # A file with such a name is planned as one document.
+    suffixes: tuple[str, ...]
+    # Whether the content is surely this format. That outranks looking like a zip or JSON Lines.
+    recognise: Callable[[Sample], bool]
+    # Raises `DocumentError` for input that it cannot read.
+    read: Callable[[Document, Settings], Outline]
+    # Whether weaker signs, such as the name, point to it. Asked if no format is recognised.
+    suspect: Callable[[Sample], bool] = lambda sample: False
+    # For markup: content, settings and HTTP content type to the tree that main content is chosen
+    # from. `read` then finds the choice in `Document.kept_nodes`.
+    parse: Callable[[bytes | str, Settings, str | None], NodeTree] | None = None
+    # For formats with pages: the pictures of some of them, by number, for the report.
+    draw: Callable[[bytes, Settings, Sequence[int]], dict[int, Picture]] | None = None
+    # How much more work a byte is than a byte of HTML.
+    cost: int = 1

@@ -1,0 +1,136 @@
+"""Finds the headings that a page makes from bold, styled or numbered lines."""
+
+import re
+
+from schemas.nodes import NodeTree
+from schemas.outline import Block, BlockKind
+from transforms.formats.html.block_reader import Source
+from transforms.formats.html.heading_levels import Look, set_levels
+from transforms.formats.html.styles import class_role, read_style
+from transforms.text.numbering import bracket_style, read_number
+
+_LONGEST, _MOST_WORDS, _LONGEST_UNSPACED = 120, 16, 45
+_LARGE_TEXT = 18
+_FONT_SIZES = {"4": 18, "+1": 18, "5": 24, "+2": 24, "6": 32, "+3": 32, "7": 48, "+4": 48}
+_SENTENCE_END = re.compile(r"""[.,;。、，；．…]["'”’」]?$|。""")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_DEEPEST_WRAPPER = 6
+
+
+def infer_headings(
+    blocks: list[Block], sources: list[Source], tree: NodeTree, by_number: bool
+) -> None:
+    """Turn paragraphs that act as headings into headings, and set the level of every heading."""
+    looks: dict[int, Look] = {}
+    for index, block in enumerate(blocks[:-1]):
+        if block.kind != "paragraph" or len(block.text) > _LONGEST or block.depth or block.quoted:
+            continue
+        if sources[index].is_caption or not _could_be_heading(block.text):
+            continue
+        look = _look(block, sources[index], tree)
+        if look is None and by_number:
+            look = _numbered_look(block.text)
+        if look:
+            looks[index] = look
+    looks = {index: look for index, look in looks.items() if _governs(blocks, looks, index)}
+    for index in list(looks):
+        if end := _box_end(blocks, sources, looks, tree, index):
+            del looks[index]
+            _promote(blocks[index], "term")
+            for inner in blocks[index + 1 : end]:
+                inner.depth += 1
+        else:
+            _promote(blocks[index], "heading")
+    set_levels(blocks, looks, by_number)
+
+
+def _could_be_heading(text: str) -> bool:
+    if "\n" in text or text.count(" ") >= _MOST_WORDS or _SENTENCE_END.search(text):
+        return False
+    is_unspaced = text[-1] >= "\u3001" or text[len(text) // 2] >= "\u3001"
+    return not (is_unspaced and len(text) > _LONGEST_UNSPACED) and bool(_LETTERS.search(text))
+
+
+def _look(block: Block, source: Source, tree: NodeTree) -> Look | None:
+    """Return what sets a whole line off from body text, or None."""
+    text = block.text
+    bold = 0
+    for mark in block.marks:
+        if mark.kind == "strong":
+            bold += len(text[mark.start : mark.end].replace(" ", "").rstrip(":："))
+        elif mark.kind == "link" and 2 * (mark.end - mark.start) > len(text):
+            return None
+    is_bold = bold >= len(text.replace(" ", "").rstrip(":："))
+    size, name = 0.0, ""
+    node = tree.parents[source.first]
+    # A wrapper counts while it holds the whole line and little else.
+    for _ in range(_DEEPEST_WRAPPER):
+        if node < 0 or tree.ends[node] - node > source.last - source.first + 12:
+            break
+        if tree.ends[node] > source.last:
+            if attributes := tree.attributes[node]:
+                style = read_style(attributes.get("style") or "")
+                role = class_role(attributes.get("class") or "")
+                is_bold = is_bold or bool(style.bold) or role == "bold"
+                size = size or style.size
+                if tree.tags[node] == "font":
+                    size = size or _FONT_SIZES.get(attributes.get("size") or "", 0)
+                if role == "heading":
+                    name = attributes["class"] or ""
+            elif tree.tags[node] == "big":
+                size = size or _LARGE_TEXT
+        if node <= source.holder:
+            break
+        node = tree.parents[node]
+    if not (is_bold or name or size >= _LARGE_TEXT):
+        return None
+    number = read_number(text)
+    return Look(size if size >= _LARGE_TEXT else 0, is_bold, name, number.style if number else None)
+
+
+def _numbered_look(text: str) -> Look | None:
+    """Return the numbering or brackets by which a plain line is a heading, or None."""
+    number = read_number(text)
+    if number and (number.is_sectional or text[-1] >= "\u3001" or text[number.end] >= "\u3001"):
+        return Look(numbering=number.style)
+    brackets = bracket_style(text)
+    return Look(numbering=brackets) if brackets else None
+
+
+def _governs(blocks: list[Block], looks: dict[int, Look], index: int) -> bool:
+    """Return whether content follows. Lines of one look in a row are a list, not headings."""
+    look = looks[index]
+    if looks.get(index + 1) == look:
+        return False
+    if look.is_plain and looks.get(index - 1) == look:
+        return False
+    following = blocks[index + 1]
+    if following.kind == "heading":
+        return look.is_plain and "【" in blocks[index].text
+    return True
+
+
+def _box_end(
+    blocks: list[Block], sources: list[Source], looks: dict[int, Look], tree: NodeTree, index: int
+) -> int | None:
+    """Return where a titled box such as a "Tip" ends, if the section around it then goes on."""
+    box = sources[index].holder
+    for _ in range(_DEEPEST_WRAPPER):
+        if tree.ends[box] > sources[index + 1].first:
+            break
+        box = tree.parents[box]
+    else:
+        return None
+    if looks[index].numbering or index == 0 or sources[index - 1].first >= box:
+        return None
+    for end in range(index + 1, len(blocks)):
+        if blocks[end].kind == "heading" or end in looks:
+            break
+        if sources[end].first >= tree.ends[box]:
+            return end if blocks[end].kind != "figure" else None
+    return None
+
+
+def _promote(block: Block, kind: BlockKind) -> None:
+    block.kind = kind
+    block.marks = tuple(mark for mark in block.marks if mark.kind != "strong")

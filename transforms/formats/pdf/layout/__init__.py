@@ -1,0 +1,1 @@
+"""From the lines of pages to the blocks of an outline."""

@@ -1,0 +1,135 @@
+"""What a page is made of, from the glyphs that a reader gives to paragraphs."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from schemas.outline import Figure
+from schemas.table import Table
+from transforms.formats.pdf.geometry import Box, Floats, Ints
+
+
+class Font(NamedTuple):
+    name: str
+    bold: bool
+    italic: bool
+    mono: bool
+    math: bool
+
+
+class Glyphs(NamedTuple):
+    """A page's characters in drawing order, on the page as displayed. Both readers give this."""
+
+    codes: NDArray[np.uint32]
+    # Edges that enclose each glyph's advance.
+    boxes: Floats
+    # A point on each glyph's baseline.
+    origins: Floats
+    sizes: Floats
+    # Degrees clockwise.
+    angles: Floats
+    font_ids: Ints
+    fonts: list[Font]
+    # The share of characters with no known Unicode value.
+    unreadable: float
+
+    @classmethod
+    def empty(cls) -> "Glyphs":
+        none = np.zeros(0)
+        codes, ids = none.astype(np.uint32), none.astype(np.intp)
+        return cls(codes, none.reshape(0, 4), none.reshape(0, 2), none, none, ids, [], 0)
+
+
+@dataclass(slots=True, eq=False)
+class Word(Box):
+    """A word, in the frame where it is upright. Its box is one font size high."""
+
+    text: str
+    size: float
+    font: Font
+    # Its place in drawing order.
+    order: int
+
+
+@dataclass(slots=True, eq=False)
+class Line(Word):
+    """Words on one baseline with no wide gap. Size and font are those of most of the text."""
+
+    words: list[Word]
+
+
+@dataclass(slots=True, eq=False)
+class Rule(Box):
+    """A level or upright line, of no thickness."""
+
+    # False for the edge of a shaded area.
+    drawn: bool = True
+
+
+@dataclass(slots=True)
+class Drawing:
+    """All that is not text. Arrays hold rows of edges."""
+
+    level: list[Rule]
+    upright: list[Rule]
+    # Every visible path.
+    paths: Floats
+    # The paths with curves or slanted strokes, which tables do not have.
+    curves: Floats
+    images: Floats
+
+
+class Lead(NamedTuple):
+    """A paragraph's opening in a font of its own, such as a run-in heading."""
+
+    length: int
+    size: float
+    font: Font
+    rest_size: float
+    rest_font: Font
+
+
+@dataclass(slots=True, eq=False)
+class Paragraph(Box):
+    """A run of lines, with what the passes over the whole document need to know of it."""
+
+    text: str
+    size: float
+    font: Font
+    line_count: int
+    order: int
+    # The share of the text in the main font.
+    uniform: float = 1.0
+    lead: Lead | None = None
+    indented: bool = False
+    # The last line reaches the right margin, so the paragraph may go on in the next column.
+    open_ended: bool = False
+    # Typewriter text only: each line's left edge in characters, and its text with all its spaces.
+    typed: tuple[tuple[float, str], ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Exhibit(Box):
+    """A table or figure with its caption. The box leaves the caption out."""
+
+    caption: str
+    content: Table | Figure
+    order: int = 0
+    # Tables only: the x of the boundaries between columns.
+    dividers: list[float] = field(default_factory=list)
+    caption_above: bool = True
+    caption_box: Box | None = None
+
+
+@dataclass(slots=True)
+class Sheet:
+    """The content of a page that runs in one direction, in the frame where that is upright."""
+
+    number: int
+    # Quarter turns clockwise of the text on the displayed page.
+    turn: int
+    frame: Box
+    paragraphs: list[Paragraph]
+    exhibits: list[Exhibit]

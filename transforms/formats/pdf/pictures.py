@@ -1,0 +1,27 @@
+"""Pictures of a PDF's pages, drawn in the guarded child process."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+
+import cv2
+import pypdfium2
+
+from transforms.formats.format import Picture
+from transforms.formats.pdf.document import open_pdf
+
+# Pixels along the longer side, whatever size the page claims.
+_LONG_SIDE = 1400
+_JPEG_QUALITY = 70
+
+
+def draw(data: bytes, passwords: Sequence[str], numbers: Sequence[int]) -> dict[int, Picture]:
+    """Draw the pages that can be drawn."""
+    pictures = {}
+    with closing(open_pdf(data, passwords)[0]) as pdf:
+        for number in numbers:
+            with suppress(pypdfium2.PdfiumError, ValueError), closing(pdf[number - 1]) as page:
+                width, height = page.get_size()
+                pixels = page.render(_LONG_SIDE / max(width, height, 1)).to_numpy()
+                jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1]
+                pictures[number] = Picture(width, height, jpeg.tobytes())
+    return pictures

@@ -1,0 +1,1 @@
+"""What a PDF holds: glyphs, drawing and metadata."""

@@ -1,0 +1,135 @@
+"""Joins the parts of a table that runs over pages or columns."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from schemas.table import Cell, Table
+from transforms.formats.pdf.layout.headings import Placed
+from transforms.formats.pdf.page import Exhibit, Paragraph
+from transforms.formats.pdf.settings import PdfSettings
+from transforms.formats.pdf.text_shapes import is_number
+from transforms.text.references import parse_label, sentence_patterns
+
+_MOST_HEADER_ROWS = 6
+
+
+def join_continued(flow: list[Placed], settings: PdfSettings) -> list[Placed]:
+    """Return the flow with each later part of a table added to its first."""
+    patterns = sentence_patterns("continued", settings)
+    joined: list[Placed] = []
+    # The table's first part, and its latest.
+    open_table: tuple[Exhibit, Placed] | None = None
+    between: list[Placed] = []
+    for placed in flow:
+        item = placed.item
+        if not (isinstance(item, Exhibit) and isinstance(item.content, Table)):
+            between.append(placed)
+            continue
+        notes = [
+            other
+            for other in between
+            if isinstance(other.item, Paragraph)
+            and len(other.item.text) < 50
+            and any(pattern.search(other.item.text) for pattern in patterns)
+        ]
+        rest = [other for other in between if other not in notes]
+        announced = bool(notes) or any(pattern.search(item.caption) for pattern in patterns)
+        if open_table and _continues(*open_table, placed, rest, announced, settings):
+            _append(open_table[0], item)
+            open_table = open_table[0], placed
+            joined += rest
+        else:
+            open_table = item, placed
+            joined += [*between, placed]
+        between = []
+    return joined + between
+
+
+def _cells(exhibit: Exhibit) -> list[Cell]:
+    return exhibit.content.cells if isinstance(exhibit.content, Table) else []
+
+
+def _continues(
+    first: Exhibit,
+    latest: Placed,
+    placed: Placed,
+    between: list[Placed],
+    announced: bool,
+    settings: PdfSettings,
+) -> bool:
+    before, part = latest.item, placed.item
+    assert isinstance(before, Exhibit) and isinstance(part, Exhibit)
+    pages = placed.sheet.number - latest.sheet.number
+    if pages > 1 or _column_map(first, part) is None:
+        return False
+    if part.caption and first.caption:
+        a, b = (parse_label(exhibit.caption, settings) for exhibit in (first, part))
+        same = bool(a and b and (a.series, a.number) == (b.series, b.number))
+        return same and (announced or part.caption == first.caption)
+    if announced:
+        return True
+    if not pages:
+        # A long narrow table is set in several columns, each under the same header.
+        level = (
+            abs(before.top - part.top) < 3 and abs(before.width - part.width) < 0.05 * part.width
+        )
+        return level and not (between or part.caption) and _repeated_rows(first, part) > 0
+    frame = latest.sheet.frame
+    # Only a footnote may follow the earlier part, and nothing may come before the later one.
+    if (
+        before.bottom < frame.top + 0.7 * frame.height
+        or any(other.sheet is placed.sheet or other.level for other in between)
+        or sum(other.item.height for other in between) > 0.06 * frame.height
+        or (part.caption and part.caption_above)
+        or (first.caption and not first.caption_above)
+    ):
+        return False
+    if _repeated_rows(first, part):
+        return abs(before.width - part.width) < 0.15 * before.width
+    offsets = [b - a for a, b in zip(before.dividers, part.dividers, strict=False)]
+    own_header = any(cell.is_header for cell in _cells(part))
+    return max(offsets) - min(offsets) < 0.08 * before.width and not own_header
+
+
+def _column_map(first: Exhibit, part: Exhibit) -> list[int] | None:
+    """Return the first part's column for each of the later one's, which may have empty ones."""
+    if len(first.dividers) == len(part.dividers):
+        return list(range(len(part.dividers) - 1))
+    if len(part.dividers) > len(first.dividers) or abs(first.width - part.width) > 3:
+        return None
+    edges = [x - first.left for x in first.dividers]
+    columns = [
+        min(range(len(edges) - 1), key=lambda column: abs(edges[column] - (x - part.left)))
+        for x in part.dividers[:-1]
+    ]
+    close = all(
+        abs(edges[c] - x + part.left) < 6 for c, x in zip(columns, part.dividers, strict=False)
+    )
+    return columns if close and len(set(columns)) == len(columns) > len(edges) / 2 else None
+
+
+def _repeated_rows(first: Exhibit, part: Exhibit) -> int:
+    def top_rows(exhibit: Exhibit) -> list[list[str]]:
+        top = [cell for cell in _cells(exhibit)[:500] if cell.row < _MOST_HEADER_ROWS]
+        return [["".join(c.text.split()) for c in row] for _, row in groupby(top, lambda c: c.row)]
+
+    count = 0
+    for a, b in zip(top_rows(first), top_rows(part), strict=False):
+        if a != b or (count and all(map(is_number, b))):
+            break
+        count += 1
+    return count
+
+
+def _append(first: Exhibit, part: Exhibit) -> None:
+    cells, skipped = _cells(first), _repeated_rows(first, part)
+    columns = _column_map(first, part) or []
+    height = max(cell.row + cell.row_span for cell in cells[-200:])
+    for cell in _cells(part):
+        if cell.row >= skipped:
+            start, end = columns[cell.col], columns[cell.col + cell.col_span - 1]
+            row = cell.row - skipped + height
+            cells.append(
+                replace(cell, row=row, col=start, col_span=end + 1 - start, is_header=False)
+            )
+    first.caption = first.caption or part.caption

@@ -1,0 +1,1 @@
+"""An output folder: its plan, its parts, resuming, and reading its datasets."""

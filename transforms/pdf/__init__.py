@@ -1,1 +1,0 @@
-"""PDF: from bytes to an outline with tables and figures."""

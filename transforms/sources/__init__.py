@@ -1,0 +1,1 @@
+"""Finds inputs, opens containers and gives the documents in them."""

@@ -1,0 +1,1 @@
+"""Grids, headers, numbers and cells, for every format."""

@@ -1,0 +1,1 @@
+"""Scripts, words, sentences, numbering and labels, for every format."""

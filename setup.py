@@ -45,7 +45,7 @@ EXTRAS["test-all"] = [
 
 setup(
     name="docbeam",
-    version="0.1.0",
+    version="0.2.0",
     description="HTML, XML and PDF to Parquet datasets of text, passages, tables and figures",
     license="Apache-2.0",
     python_requires=">=3.11",

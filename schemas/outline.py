@@ -1,4 +1,4 @@
-"""The one outline type that HTML, XML and PDF all end in.
+"""The one outline type that every format ends in.
 
 An outline is a flat list of blocks in reading order. Two numbers give its hierarchy: a heading
 governs what follows it up to the next heading of the same or a smaller `level`, and an item or
@@ -32,6 +32,8 @@ class Figure:
     image: bytes | None = None
     src: str | None = None
     alt: str = ""
+    # The words inside the picture.
+    text: str = ""
     # False where the caption was judged no part of the running text, as a photo credit is.
     caption_in_text: bool = True
 
@@ -86,3 +88,7 @@ class Outline:
     metadata: Metadata = field(default_factory=Metadata)
     page_count: int | None = None
     warnings: list[Notice] = field(default_factory=list)
+    # Each distinct running head and footer, once.
+    furniture: list[str] = field(default_factory=list)
+    # The pages whose text was recognised from pixels.
+    ocr_pages: list[int] = field(default_factory=list)

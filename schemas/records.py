@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from schemas.rows import FigureRow, PassageRow, TableRow
+from schemas.rows import BodyCellRow, FigureRow, PassageRow, TableRow
 
 Row = Mapping[str, Any]
 
 # Of output folders. Raised only when an older docbeam would misread a newer folder.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # Hexadecimal digits in an id that is made from a hash.
 ID_LENGTH = 32
-DATASETS = ("documents", "passages", "tables", "figures", "errors", "nodes")
+DATASETS = ("documents", "passages", "tables", "figures", "cells", "errors", "nodes")
 
 
 class Origin(NamedTuple):
@@ -33,7 +33,7 @@ class Origin(NamedTuple):
 
 _DOCUMENT_COLUMNS = frozenset(Origin._fields) | frozenset(
     "format sha256 title author published language text markdown word_count kept_share "
-    "confidence content_xpaths page_count warnings".split()
+    "confidence content_xpaths page_count furniture ocr_pages warnings".split()
 )
 
 
@@ -63,6 +63,7 @@ class Result:
     tables: list[TableRow] = field(default_factory=list)
     figures: list[FigureRow] = field(default_factory=list)
     nodes: list[dict[str, Any]] = field(default_factory=list)
+    cells: list[BodyCellRow] = field(default_factory=list)
 
     @property
     def title(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Rows of the `passages`, `tables` and `figures` datasets."""
+"""Rows of the `passages`, `tables`, `figures` and `cells` datasets."""
 
 from typing import Literal, TypedDict
 
@@ -26,6 +26,7 @@ class PassageRow(TypedDict):
     text: str
     content: str
     word_count: int
+    page: int | None
     spans: list[SpanRow]
     table_id: str | None
     figure_id: str | None
@@ -68,3 +69,21 @@ class FigureRow(ExhibitRow):
     figure_id: str
     image: bytes | None
     src: str | None
+    text: str | None
+
+
+class BodyCellRow(TypedDict):
+    """A body cell with its headers, outermost first. `number` times `scale` is its value."""
+
+    doc_id: str
+    source: str | None
+    table_id: str
+    row: int
+    col: int
+    page: int | None
+    row_path: list[str]
+    column_path: list[str]
+    text: str
+    number: float | None
+    scale: float
+    unit: str | None

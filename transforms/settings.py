@@ -20,7 +20,7 @@ class DatasetSettings(Options):
     """Which datasets are made."""
 
     datasets: str = option(
-        "documents,passages,tables,figures",
+        "documents,passages,tables,figures,cells",
         "the datasets to make, as A,B; nodes is also offered, and errors is always made",
     )
 

@@ -145,6 +145,8 @@ def linearize(document: Document, settings: Settings) -> Document:
         "confidence": selection and selection.confidence,
         "content_xpaths": selection and selection.content_xpaths,
         "page_count": outline.page_count,
+        "furniture": outline.furniture,
+        "ocr_pages": outline.ocr_pages,
         "warnings": [notice._asdict() for notice in _warnings(document, outline, made.text)],
         **{kept_name(name): value for name, value in document.kept.items()},
     }
@@ -154,7 +156,8 @@ def linearize(document: Document, settings: Settings) -> Document:
         return [{"doc_id": origin.doc_id, "source": origin.source, **row} for row in rows]
 
     nodes = traced(selection.node_rows if selection else [])
-    result = Result(row, None, made.passages, traced(made.tables), traced(made.figures), nodes)
+    tables, figures = traced(made.tables), traced(made.figures)
+    result = Result(row, None, made.passages, tables, figures, nodes, made.cells)
     return Document(origin, result=result)
 
 

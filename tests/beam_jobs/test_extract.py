@@ -63,7 +63,7 @@ def test_datasets_without_rows_open_everywhere(extract, tmp_path, out):
     assert extract(tmp_path / "a.html", "--datasets", "Tables, nodes").status == 0
     assert sorted(os.listdir(out)) == ["_docbeam", "errors", "nodes", "tables"]
     assert pq.read_table(out / "tables").schema.equals(SCHEMAS["tables"], check_metadata=False)
-    assert pq.read_table(out / "tables").schema.metadata[b"docbeam.format_version"] == b"1"
+    assert pq.read_table(out / "tables").schema.metadata[b"docbeam.format_version"] == b"2"
     assert len(pd.read_parquet(out / "errors")) == 0
     assert duckdb.sql(f"select count(*) from '{out}/tables/*.parquet'").fetchall() == [(0,)]
     assert "Words" in [row["text"] for row in rows(out, "nodes")]

@@ -32,7 +32,7 @@ def test_the_first_format_opens(docbeam, stored):
     assert titles(stored) == ["Page a", "Page b"]
 
 
-@pytest.mark.parametrize("dataset", DATASETS)
+@pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "cells"])
 def test_no_column_of_the_first_format_is_gone_or_has_another_type(stored, dataset):
     table = pq.read_table(stored / dataset)
     assert table.num_rows and table.schema.metadata[b"docbeam.format_version"] == b"1"

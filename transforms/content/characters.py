@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transforms.content.arrays import Floats, Ints
+from transforms.text.scripts import UNSPACED, code_ranges
 
 Hashes = NDArray[np.uint32]
 
@@ -13,8 +14,6 @@ SPACE, SYMBOL, STOP, COMMA, CURRENCY, DIGIT, LETTER, CAPITAL, SPACELESS = range(
 KIND_COUNT = 9
 # How much text each kind stands for: a Han or kana character says about as much as three letters.
 SIZES = np.array([0, 1, 1, 1, 1, 1, 1, 1, 3.0])
-# Thai, Lao, Myanmar, Khmer, kana and Han, which put no space between words.
-SPACELESS_RANGES = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF))
 
 
 def scramble(numbers: NDArray[np.integer], salt: int) -> Hashes:
@@ -31,7 +30,7 @@ def _tables() -> tuple[NDArray[np.uint8], Hashes]:
     kinds[np.strings.isalpha(characters)] = LETTER
     capitals = np.flatnonzero(np.strings.isupper(characters))
     kinds[capitals] = CAPITAL
-    for first, last in SPACELESS_RANGES:
+    for first, last in code_ranges(UNSPACED):
         kinds[first : last + 1] = SPACELESS
     kinds[np.strings.isdecimal(characters)] = DIGIT
     kinds[np.strings.isspace(characters)] = SPACE

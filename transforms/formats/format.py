@@ -41,5 +41,8 @@ class Format:
     parse: Callable[[bytes | str, Settings, str | None], NodeTree] | None = None
     # For formats with pages: the pictures of some of them, by number, for the report.
     draw: Callable[[bytes, Settings, Sequence[int]], dict[int, Picture]] | None = None
+    # Called once before a job. It raises `UsageError` for settings that cannot work here, and
+    # returns the versions of the programs that the run should record.
+    check: Callable[[Settings], dict[str, str]] = lambda settings: {}
     # How much more work a byte is than a byte of HTML.
     cost: int = 1

@@ -10,6 +10,7 @@ from transforms.formats.sample import HEAD_BYTES, Sample
 # Each has a list `FORMATS`. Where two formats fit a file, the earlier one has it.
 _MODULES = [
     "pdf",
+    "image",
     "html",
     "xml",
 ]

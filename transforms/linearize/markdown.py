@@ -12,6 +12,7 @@ from transforms.linearize.markdown_inline import (
     inline,
     safe_url,
 )
+from transforms.linearize.markdown_settings import MarkdownSettings
 from transforms.linearize.paths import Scope
 from transforms.linearize.table_paths import column_paths
 from transforms.tables.headers import HeaderLayout
@@ -22,7 +23,9 @@ _OPENING_BLOCKS = 8
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}[.)]")
 
 
-def markdown(outline: Outline, layouts: Mapping[int, HeaderLayout]) -> str:
+def markdown(
+    outline: Outline, layouts: Mapping[int, HeaderLayout], settings: MarkdownSettings
+) -> str:
     """Write the title and the blocks, given the layout of each table by its block's index."""
     blocks, headline = outline.blocks, _missing_headline(outline)
     parts = ["", _block(headline, None)] if headline else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from schemas.outline import Block, Outline
 from schemas.place import Place
-from schemas.rows import CellRow, ExhibitRow, FigureRow, PassageRow, SpanRow, TableRow
+from schemas.rows import BodyCellRow, CellRow, ExhibitRow, FigureRow, PassageRow, SpanRow, TableRow
 from schemas.table import Cell, Table
 from transforms.linearize.excerpts import Stretch, stretches, traced
 from transforms.linearize.markdown import markdown
@@ -32,6 +32,7 @@ class Linearized:
     passages: list[PassageRow] = field(default_factory=list)
     tables: list[TableRow] = field(default_factory=list)
     figures: list[FigureRow] = field(default_factory=list)
+    cells: list[BodyCellRow] = field(default_factory=list)
     # With `trace`: for each passage, where the stretches of its text came from.
     origins: list[list[Stretch]] = field(default_factory=list)
 
@@ -56,13 +57,14 @@ def linearize(
     figure_ids = {index: f"{doc_id}#f{number}" for number, index in enumerate(figures, 1)}
     if "documents" in datasets:
         result.text = plain_text(blocks, layouts)
-        result.markdown = markdown(outline, layouts)
+        result.markdown = markdown(outline, layouts, settings)
         result.word_count = count_words(result.text)
     if "passages" in datasets:
         # Plain passages are joined at white space, so their sizes in words add up exactly.
         counted = settings.tags == "plain" and not settings.tokenizer
         for position, passage in enumerate(make_passages(outline, layouts, settings)):
             members = dict.fromkeys([leaf.block for leaf in passage.leaves])
+            spans = _spans(passage, members, outline, layouts)
             result.passages.append(
                 {
                     "doc_id": doc_id,
@@ -75,7 +77,8 @@ def linearize(
                     "text": passage.text,
                     "content": passage.content,
                     "word_count": passage.size if counted else count_words(passage.text),
-                    "spans": _spans(passage, members, outline, layouts),
+                    "page": spans[0]["page"],
+                    "spans": spans,
                     "table_id": _only_id(table_ids, members) if table_ids else None,
                     "figure_id": _only_id(figure_ids, members) if figure_ids else None,
                 }
@@ -123,7 +126,15 @@ def _add_exhibits(
             result.tables.append({**row, "table_id": own_id, "cells": cells, "html": html})
         elif block.figure:
             image, src = block.figure.image, block.figure.src
-            result.figures.append({**row, "figure_id": own_id, "image": image, "src": src})
+            result.figures.append(
+                {
+                    **row,
+                    "figure_id": own_id,
+                    "image": image,
+                    "src": src,
+                    "text": block.figure.text or None,
+                }
+            )
 
 
 def _cells(table: Table, layout: HeaderLayout) -> list[CellRow]:

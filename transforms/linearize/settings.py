@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from schemas.errors import UsageError
+from transforms.linearize.markdown_settings import MarkdownSettings
 from transforms.options import option
 from transforms.text.settings import ReferenceSettings
 
@@ -11,7 +12,7 @@ DEFAULT_MAX_WORDS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class PassageSettings(ReferenceSettings):
+class PassageSettings(MarkdownSettings, ReferenceSettings):
     """How an outline becomes passages."""
 
     split: Literal["packed", "leaf", "section", "document"] = option(

@@ -13,6 +13,7 @@ from transforms.linearize.excerpts import Pieces
 from transforms.linearize.marks import mark_edges
 from transforms.linearize.settings import PassageSettings
 from transforms.resources import load_resource
+from transforms.text.scripts import HAN_AND_KANA, KANA
 
 _MARK_TAGS = {"strong": "strong", "emphasis": "em", "code": "code", "link": "a", "math": "math"}
 _MARK_KINDS = {"strong": "emphasis", "emphasis": "emphasis", "link": "link"}
@@ -146,9 +147,9 @@ def _language(outline: Outline) -> str:
     blocks = outline.blocks[:50]
     cells = (cell.text for block in blocks if block.table for cell in block.table.cells[:50])
     sample = "".join([*(block.text[:200] for block in blocks), *cells])
-    if len(re.findall("[\u3040-\u9fff]", sample)) * 5 < len(sample):
+    if len(re.findall(f"[{HAN_AND_KANA}]", sample)) * 5 < len(sample):
         return "en"
-    return "ja" if re.search("[\u3040-\u30ff]", sample) else "zh"
+    return "ja" if re.search(f"[{KANA}]", sample) else "zh"
 
 
 def _tag_table(settings: PassageSettings) -> Sections:

@@ -10,6 +10,7 @@ from typing import Any
 from schemas.errors import UsageError
 from schemas.records import FORMAT_VERSION
 from transforms import storage
+from transforms.formats.registry import FORMATS
 from transforms.limits import Limits
 from transforms.options import flag, option_of
 from transforms.resources import read_resource
@@ -17,7 +18,7 @@ from transforms.settings import Settings
 
 _LIBRARIES = ("docbeam", "apache-beam", "pyarrow", "selectolax", "lxml", "pypdfium2", "numpy")
 # Raising one of these changes no document that was converted, only which are errors.
-_LIMITS = {each.name for each in fields(Limits)} | {"pdf_timeout", "pdf_memory_mb"}
+_LIMITS = {each.name for each in fields(Limits)}
 
 
 def with_absolute_files(settings: Settings) -> Settings:
@@ -41,6 +42,8 @@ def make_record(settings: Settings) -> dict[str, Any]:
         if option_of(each).file and values[each.name]
     }
     versions = {name: version(name) for name in _LIBRARIES}
+    for format in FORMATS.values():
+        versions |= format.check(settings)
     identity = json.dumps([values | hashes, versions["docbeam"]], sort_keys=True)
     return {
         "format_version": FORMAT_VERSION,

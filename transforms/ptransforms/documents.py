@@ -15,9 +15,9 @@ from transforms.ptransforms.stages import Configured, through_stages
 from transforms.settings import Settings
 from transforms.single import content_document
 from transforms.sources.columns import as_text, row_document
-from transforms.sources.containers import read_slice
 from transforms.sources.inputs import expand_inputs
 from transforms.sources.shards import cut_shards
+from transforms.sources.slices import read_slice
 
 _Path = str | os.PathLike[str]
 

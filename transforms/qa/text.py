@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import pairwise
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces do not mark off every word.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
-    "\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-)
+from transforms.text.scripts import UNSPACED
+
+# Spaces in Korean do not mark off every word either. The middle dot is punctuation among kana.
+_UNSPACED = UNSPACED + "\uac00-\ud7af"
 # `\w` leaves out the vowel signs and accents that Arabic, Hebrew and Indic words have inside.
 _SIGNS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0dff"
-_WORD = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,，．]\d+)*|(?:[^\W\d_{_UNSPACED}]+|[{_SIGNS}])+")
+_WORD = re.compile(rf"(?!・)[{_UNSPACED}]|\d+(?:[.,，．]\d+)*|(?:[^\W\d_{_UNSPACED}]+|[{_SIGNS}])+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LONGEST_NUMBER_JOINT = 2
 

@@ -9,8 +9,8 @@ from schemas.plan import FileSlice
 from schemas.records import Row
 from transforms import storage
 from transforms.document import Document, raise_if_failed
-from transforms.sources.containers import read_slice
 from transforms.sources.settings import InputSettings
+from transforms.sources.slices import read_slice
 
 K = TypeVar("K")
 

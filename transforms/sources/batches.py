@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from schemas.plan import PendingShard
 from transforms.document import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Document, Position
-from transforms.sources.containers import read_slice
 from transforms.sources.items import Skipped
 from transforms.sources.settings import InputSettings
+from transforms.sources.slices import read_slice
 from transforms.storage import StorageError
 
 # A file that cannot be sliced finely, such as a huge tar, is written and marked done in parts of

@@ -4,12 +4,11 @@ import re
 from typing import IO, Literal
 
 from schemas.plan import FileSlice
-from transforms import storage
 from transforms.formats.registry import recognised
 from transforms.formats.sample import Sample
 from transforms.sources import archives, json_lines, warc
 from transforms.sources.compression import decompressed, peek, without_compression_suffix
-from transforms.sources.items import Items, Wanted, damaged, origin_in, read_whole, unreadable
+from transforms.sources.items import Items, Wanted, origin_in, read_whole
 from transforms.sources.settings import InputSettings
 
 Container = Literal["warc", "parquet", "zip", "tar", "json_lines"]
@@ -35,30 +34,10 @@ def container_of(file: IO[bytes], name: str) -> Container | None:
     return None
 
 
-def read_slice(file_slice: FileSlice, settings: InputSettings, only: Wanted = None) -> Items:
-    """Yield a slice's documents, always in the same order. A bad one comes as its error row.
-
-    With `only`, a reader that can passes over other records.
-    """
-    try:
-        file = storage.open_file(file_slice.path)
-    except OSError as error:
-        # The other slices may have been read before the file went away.
-        record = (
-            f"slice {file_slice.number + 1} of {file_slice.total}" if file_slice.total > 1 else None
-        )
-        yield unreadable(origin_in(file_slice, record), error)
-        return
-    with file:
-        try:
-            yield from _read(file, file_slice, settings, only)
-        except Exception as error:
-            report = damaged(origin_in(file_slice), error, "nothing from that point on can be read")
-            if file_slice.number == 0:
-                yield report
-
-
-def _read(file: IO[bytes], file_slice: FileSlice, settings: InputSettings, only: Wanted) -> Items:
+def read_container(
+    file: IO[bytes], file_slice: FileSlice, settings: InputSettings, only: Wanted
+) -> Items:
+    """Yield a slice's documents, by the reader that the file's content calls for."""
     match container_of(file, file_slice.path):
         case "parquet":
             from transforms.sources import parquet

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from transforms.text.scripts import WIDE, is_wide
+
 _HAN = "一二三四五六七八九十"
 _KANA = ("アイウエオカキクケコ", "イロハニホヘトチリヌ")
 _VALUE = rf"\d{{1,2}}|[{_HAN}]{{1,3}}"
@@ -13,7 +15,7 @@ _NUMBER = re.compile(
     r"|(?P<stem>(?:\d{1,2}[.．]){1,4})(?P<last>\d{1,2})[.．]?(?=\s[^\sa-z\d])"
     rf"|[(（]\s?(?P<bracketed>{_VALUE}|[a-zａ-ｚア-ン])\s?[)）]"
     r"|(?P<circled>[①-⑳])"
-    rf"|(?P<plain>{_VALUE}|[a-zａ-ｚア-ンⅠ-Ⅻ])(?:[.．、)）](?!\d)|(?=【)|(?<![a-z])(?=\s[^\x00-\u3000]|\u3000)))"
+    rf"|(?P<plain>{_VALUE}|[a-zａ-ｚア-ンⅠ-Ⅻ])(?:[.．、)）](?!\d)|(?=【)|(?<![a-z])(?=\s[{WIDE}]|\u3000)))"
     r"\s*(?=\S)"
 )
 _BRACKETED = re.compile(r"【[^【】]+】|[（(][^（()）]+[)）]|[＜〈][^＜〈]+[＞〉]|[■◆].+")
@@ -46,7 +48,7 @@ class Number(NamedTuple):
 
 def bracket_style(text: str) -> str | None:
     """Return the brackets or sign by which Japanese and Chinese mark a line as a heading."""
-    if text[0] in "(（【＜〈■◆" and text[len(text) // 2] >= "\u3001":
+    if text[0] in "(（【＜〈■◆" and is_wide(text[len(text) // 2]):
         is_marked = _BRACKETED.fullmatch(text) and not _NOTE.match(text)
         return text[0].replace("（", "(") if is_marked else None
     return None

@@ -2,16 +2,16 @@
 
 import re
 
-_HAN_AND_KANA = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-_WIDE_PUNCTUATION = "\u3001-\u3003\u3008-\u301f！（），：；？"
-# Thai, Lao, Myanmar and Khmer, whose words average about five characters.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+from transforms.text.scripts import HAN_AND_KANA, SOUTHEAST_ASIAN, UNSPACED
 
-_MAYBE_UNSPACED = re.compile("[\u0e00-\u17ff\u3001-\U0003ffff]")
-_CJK_RUN = re.compile(f"[{_HAN_AND_KANA}]+")
-_SPACED_WORD = f"[^\\s{_HAN_AND_KANA}{_WIDE_PUNCTUATION}{_UNSPACED}]+|[{_UNSPACED}]{{1,5}}"
+_WIDE_PUNCTUATION = "\u3001-\u3003\u3008-\u301f！（），：；？"
+
+_MAYBE_UNSPACED = re.compile(f"[{UNSPACED}{_WIDE_PUNCTUATION}]")
+_CJK_RUN = re.compile(f"[{HAN_AND_KANA}]+")
+# A word of Thai and its neighbours averages about five characters.
+_SPACED_WORD = f"[^\\s{UNSPACED}{_WIDE_PUNCTUATION}]+|[{SOUTHEAST_ASIAN}]{{1,5}}"
 _OTHER_WORD = re.compile(_SPACED_WORD)
-_WORD = re.compile(f"(?:[{_HAN_AND_KANA}]|{_SPACED_WORD})[\\s{_WIDE_PUNCTUATION}]*")
+_WORD = re.compile(f"(?:[{HAN_AND_KANA}]|{_SPACED_WORD})[\\s{_WIDE_PUNCTUATION}]*")
 
 # By length, as one lookbehind has one width.
 _ABBREVIATIONS = [

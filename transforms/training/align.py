@@ -8,10 +8,9 @@ from collections import defaultdict
 import numpy as np
 
 from transforms.content.arrays import Floats
-from transforms.content.characters import SPACELESS_RANGES
+from transforms.text.scripts import UNSPACED
 
-_SPACELESS = "".join(f"{chr(first)}-{chr(last)}" for first, last in SPACELESS_RANGES)
-_WORD = re.compile(rf"[{_SPACELESS}]|[^\W_{_SPACELESS}]+")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 # A shorter stretch of shared words may be chance, unless it is a whole run.
 _SURE_LENGTH = 5
 _MOST_CANDIDATES = 50

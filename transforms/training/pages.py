@@ -15,9 +15,9 @@ from transforms.document import Document, raise_if_failed
 from transforms.formats.registry import format_named
 from transforms.settings import Settings
 from transforms.sources.compression import without_compression_suffix
-from transforms.sources.containers import read_slice
 from transforms.sources.inputs import expand_inputs
 from transforms.sources.settings import InputSettings
+from transforms.sources.slices import read_slice
 from transforms.training.labels import Labels
 
 _LABEL_COLUMNS = [column.name for column in fields(Labels)]

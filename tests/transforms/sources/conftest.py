@@ -2,8 +2,8 @@ import pytest
 
 from schemas.plan import FileSlice
 from transforms.document import Document
-from transforms.sources.containers import read_slice
 from transforms.sources.settings import InputSettings
+from transforms.sources.slices import read_slice
 
 
 @pytest.fixture(scope="session")

@@ -13,8 +13,8 @@ from schemas.plan import FileSlice
 from tests.samples import crawl, gzipped, json_lines, page, parquet_of, tar_of, warc_gz, zip_of
 from transforms.sources.again import read_document, read_documents
 from transforms.sources.compression import zstd
-from transforms.sources.containers import read_slice
 from transforms.sources.settings import InputSettings
+from transforms.sources.slices import read_slice
 
 PAGES = [page(n, 16_000) for n in range(30)]
 MEMBERS = [(f"site/{n}.html", data) for n, data in enumerate(PAGES)]

@@ -8,6 +8,7 @@ from transforms.formats.html.block_reader import Source
 from transforms.formats.html.heading_levels import Look, set_levels
 from transforms.formats.html.styles import class_role, read_style
 from transforms.text.numbering import bracket_style, read_number
+from transforms.text.scripts import is_wide
 
 _LONGEST, _MOST_WORDS, _LONGEST_UNSPACED = 120, 16, 45
 _LARGE_TEXT = 18
@@ -47,7 +48,7 @@ def infer_headings(
 def _could_be_heading(text: str) -> bool:
     if "\n" in text or text.count(" ") >= _MOST_WORDS or _SENTENCE_END.search(text):
         return False
-    is_unspaced = text[-1] >= "\u3001" or text[len(text) // 2] >= "\u3001"
+    is_unspaced = is_wide(text[-1]) or is_wide(text[len(text) // 2])
     return not (is_unspaced and len(text) > _LONGEST_UNSPACED) and bool(_LETTERS.search(text))
 
 
@@ -91,7 +92,7 @@ def _look(block: Block, source: Source, tree: NodeTree) -> Look | None:
 def _numbered_look(text: str) -> Look | None:
     """Return the numbering or brackets by which a plain line is a heading, or None."""
     number = read_number(text)
-    if number and (number.is_sectional or text[-1] >= "\u3001" or text[number.end] >= "\u3001"):
+    if number and (number.is_sectional or is_wide(text[-1]) or is_wide(text[number.end])):
         return Look(numbering=number.style)
     brackets = bracket_style(text)
     return Look(numbering=brackets) if brackets else None

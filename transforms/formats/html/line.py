@@ -3,19 +3,19 @@
 import re
 
 from schemas.outline import Mark, MarkKind
+from transforms.text.scripts import WIDE, is_wide
 
 # What stands between two pieces of text. The widest gap wins.
 NO_GAP, SOURCE_BREAK, SPACE, LINE_BREAK = range(4)
 
-# Scripts written without spaces. Korean has spaces, and full-width digits must stay apart.
-_UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff9f\U00020000-\U0003ffff"
+# Full-width digits on two lines must stay apart.
 _WIDE_DIGIT = "\uff10-\uff19"
 _BLANK = r"[ \t\r\f]"
 _BREAK_IN_UNSPACED = re.compile(
-    rf"(?<=[{_UNSPACED}]){_BLANK}*+\n[ \t\r\n\f]*+(?=[{_UNSPACED}{_WIDE_DIGIT}])"
-    rf"|(?<=[{_WIDE_DIGIT}]){_BLANK}*+\n[ \t\r\n\f]*+(?=[{_UNSPACED}])"
+    rf"(?<=[{WIDE}])(?:(?<![{_WIDE_DIGIT}])|(?!\s*+[{_WIDE_DIGIT}]))"
+    rf"{_BLANK}*+\n[ \t\r\n\f]*+(?=[{WIDE}])"
 )
-_WIDE = re.compile("[\u3000-\U0003ffff]")
+_WIDE = re.compile(f"[\u3000{WIDE}]")
 _SPACES = re.compile(r"[^\S\u3000]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
 
@@ -81,7 +81,7 @@ class LineBuilder:
                 self.length += 1
             elif (
                 gap == SPACE
-                or text[0] < "\u3001"
+                or not is_wide(text[0])
                 or not _BREAK_IN_UNSPACED.search(f"{parts[-1][-1]}\n{text[0]}")
             ):
                 parts.append(" ")

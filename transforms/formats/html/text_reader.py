@@ -13,6 +13,7 @@ from transforms.formats.html.images import read_image
 from transforms.formats.html.line import LINE_BREAK, SPACE, LineBuilder, collapse
 from transforms.formats.html.styles import class_role, read_style
 from transforms.formats.html.tags import PREFORMATTED
+from transforms.text.scripts import is_wide
 
 _MARKS: dict[str, MarkKind] = {
     **dict.fromkeys(["b", "strong"], "strong"),
@@ -292,7 +293,7 @@ class TextReader:
                 self.add_figure(node, figure)
 
     def _is_after_spaced_text(self) -> bool:
-        return bool(self.line.parts) and self.line.parts[-1][-1] < "\u3001"
+        return bool(self.line.parts) and not is_wide(self.line.parts[-1][-1])
 
     def add_figure(self, node: int, figure: Figure) -> None:
         """Handle a picture."""

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from html import unescape
 
 from transforms.formats.html.line import collapse
+from transforms.text.scripts import WIDE
 
-_WIDE = r"[^\x00-\u3000]"
+_WIDE = f"[{WIDE}]"
 _SEPARATOR = re.compile(
     rf"( [-–—|·•»«:/~>]{{1,2}} | ?[|｜] ?|(?<={_WIDE})[-_]{{1,2}}|[-_]{{1,2}}(?={_WIDE}))"
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from schemas.outline import Figure
+from schemas.outline import Figure, Notice
 from schemas.table import Table
 from transforms.formats.pdf.geometry import Box, Floats, Ints
 
@@ -79,6 +79,20 @@ class Drawing:
     # The paths with curves or slanted strokes, which tables do not have.
     curves: Floats
     images: Floats
+
+
+@dataclass(slots=True)
+class PageContent:
+    """A page's words and drawing, from its text layer or recognised in its pixels."""
+
+    number: int
+    frame: Box
+    # By quarter turns clockwise, each in the frame where it is upright.
+    lines: dict[int, list[Line]]
+    drawing: Drawing
+    # Whether the fonts mostly do not say which characters they draw. There are no lines then.
+    unreadable: bool = False
+    warnings: list[Notice] = field(default_factory=list)
 
 
 class Lead(NamedTuple):

@@ -6,12 +6,11 @@ import unicodedata
 from collections.abc import Sequence
 
 from transforms.formats.pdf.page import Word
+from transforms.text.scripts import WIDE, WIDE_CHARACTER
 
-_UNSPACED = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-UNSPACED = re.compile(f"[{_UNSPACED}]")
 RIGHT_TO_LEFT = re.compile(f"[{_RIGHT_TO_LEFT}]")
-_SPECIAL = re.compile(f"[{_UNSPACED}{_RIGHT_TO_LEFT}]")
+_SPECIAL = re.compile(f"[{WIDE}{_RIGHT_TO_LEFT}]")
 _LEFT_TO_RIGHT_RUN = re.compile(r"[\dA-Za-z](?:[\dA-Za-z.,:/%-]*[\dA-Za-z])?")
 # Ligatures, Arabic letter shapes, and the radicals and vertical forms that fonts map Han text to.
 _PRESENTATION_FORM = re.compile(
@@ -54,7 +53,7 @@ def join_words(words: Sequence[Word]) -> str:
         return " ".join(_logical_order([word.text for word in words], is_right_to_left(text)))
     parts = [words[0].text]
     for before, word in itertools.pairwise(words):
-        unspaced = len(UNSPACED.findall(before.text[-1] + word.text[0]))
+        unspaced = len(WIDE_CHARACTER.findall(before.text[-1] + word.text[0]))
         gap = (word.left - before.right) / word.size
         parts.append(word.text if unspaced and gap < (0.3, 0.45)[unspaced - 1] else " " + word.text)
     return "".join(parts)
@@ -79,7 +78,9 @@ def join_lines(lines: Sequence[str]) -> str:
     for before, line in itertools.pairwise(lines):
         if before[-1] in "-‐‑\xad" and before[-2:-1].strip():
             parts.append("\n")
-        elif not (UNSPACED.match(before[-1]) or UNSPACED.match(line) or _is_cut(before)):
+        elif not (
+            WIDE_CHARACTER.match(before[-1]) or WIDE_CHARACTER.match(line) or _is_cut(before)
+        ):
             parts.append(" ")
         parts.append(line)
     return "".join(parts)

@@ -2,7 +2,7 @@
 
 import re
 
-from transforms.formats.pdf.scripts import UNSPACED
+from transforms.text.scripts import WIDE_CHARACTER
 
 BULLETS = "•◦▪▫■□●○◆◇►▶➢➤‣⁃∙·・※✓✔\uf0b7\uf0a7\uf0d8\uf0fc\uf076\uf0a8\uf06e\uf06c"
 # Among several boxes to tick, the first is no bullet.
@@ -41,4 +41,4 @@ def ends_sentence(text: str) -> bool:
 
 def length(text: str) -> int:
     """Return a text's length, with a Chinese or Japanese character worth two letters."""
-    return len(text) if text.isascii() else len(text) + len(UNSPACED.findall(text))
+    return len(text) if text.isascii() else len(text) + len(WIDE_CHARACTER.findall(text))

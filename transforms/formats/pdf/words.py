@@ -9,11 +9,11 @@ from transforms.formats.pdf.geometry import Box, Floats, Ints, bounds, centred_i
 from transforms.formats.pdf.page import Font, Glyphs, Line, Word
 from transforms.formats.pdf.scripts import (
     RIGHT_TO_LEFT,
-    UNSPACED,
     clean_word,
     join_words,
     needs_cleaning,
 )
+from transforms.text.scripts import WIDE, WIDE_CHARACTER, code_ranges
 
 # In font sizes.
 _ASCENT = 0.8
@@ -26,6 +26,7 @@ _SPACE, _IGNORED = 1, 2
 _CLASSES = np.zeros(0x10000, np.uint8)
 _CLASSES[[*range(32), *range(0x7F, 0xA0), *range(0x200B, 0x2010), 0xFEFF, 0xFFFE]] = _IGNORED
 _CLASSES[[9, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
+_WIDE_EDGES = np.sort([edge for first, last in code_ranges(WIDE) for edge in (first, last + 1)])
 
 
 def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
@@ -69,12 +70,13 @@ def make_line(words: list[Word]) -> Line:
 
 def styled_words(words: list[Word]) -> list[Word]:
     """Return the words that show a line's style: its Chinese or Japanese ones, if it has any."""
-    return [word for word in words if UNSPACED.search(word.text)] or words
+    return [word for word in words if WIDE_CHARACTER.search(word.text)] or words
 
 
 def _is_wide(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
     """Mark Chinese and Japanese characters."""
-    return (codes >= 0x2E80) & ((codes < 0xA000) | ((codes >= 0xFE10) & (codes < 0xFFF0)))
+    wide: NDArray[np.bool_] = np.searchsorted(_WIDE_EDGES, codes, "right") % 2 == 1
+    return wide
 
 
 def _written_downwards(glyphs: Glyphs, upright: Ints) -> NDArray[np.bool_]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from transforms.formats.pdf.geometry import Floats, bounds, edges_of, rows_of
 from transforms.formats.pdf.page import Lead, Line, Paragraph
-from transforms.formats.pdf.scripts import UNSPACED, is_right_to_left, join_lines, join_words
+from transforms.formats.pdf.scripts import is_right_to_left, join_lines, join_words
 from transforms.formats.pdf.text_shapes import MARKER, ends_sentence, is_number, length
 from transforms.formats.pdf.words import make_line, styled_words
+from transforms.text.scripts import WIDE_CHARACTER
 
 # The most white between two lines of a paragraph, in font sizes: double spacing.
 _LEADING = 1.5
@@ -107,7 +108,7 @@ def make_paragraphs(lines: list[Line], prose: set[Line]) -> list[Paragraph]:
 def word_would_fit(line: Line, after: Line, margin: float) -> bool:
     """Tell whether a line ended although the next word had room before the margin."""
     word = after.words[0]
-    needed = 2 * word.size if UNSPACED.match(word.text) else word.width
+    needed = 2 * word.size if WIDE_CHARACTER.match(word.text) else word.width
     return margin - line.right > needed + 0.8 * line.size
 
 
@@ -162,7 +163,7 @@ def _breaks(so_far: list[Line], line: Line, near: list[Line], pitch: float) -> b
     ended = ends_sentence(last.text)
     margin = max([other.right for other in near])
     # Chinese and Japanese have no small letters, but break a sentence only at the margin.
-    unspaced = not last.text.isascii() and bool(UNSPACED.search(last.text[-3:]))
+    unspaced = not last.text.isascii() and bool(WIDE_CHARACTER.search(last.text[-3:]))
     full = length(last.text) >= _LONG_LINE and margin - last.right < 1.2 * em
     runs_on = not ended and (line.text[0].islower() or (unspaced and full and len(so_far) > 1))
     if line.bottom - last.bottom > max(pitch, em) + (0.7 if runs_on else 0.28) * em:

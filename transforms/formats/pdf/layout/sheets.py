@@ -11,7 +11,7 @@ from transforms.formats.pdf.geometry import Box, bounds, rows_of
 from transforms.formats.pdf.layout.captions import Caption, find_captions, pair_captions
 from transforms.formats.pdf.layout.figures import MOST_PROSE_LINES, find_figures
 from transforms.formats.pdf.layout.paragraphs import make_paragraphs, running_text, stack_lines
-from transforms.formats.pdf.page import Drawing, Exhibit, Line, Sheet, Word
+from transforms.formats.pdf.page import Drawing, Exhibit, Line, PageContent, Sheet, Word
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.rules import turn_drawing, without_typed_rules
 from transforms.formats.pdf.settings import PdfSettings
@@ -30,15 +30,13 @@ from transforms.formats.pdf.words import make_line
 
 
 def read_sheets(
-    number: int,
-    frame: Box,
-    lines: dict[int, list[Line]],
-    drawing: Drawing,
+    content: PageContent,
     renderer: Renderer,
     settings: PdfSettings,
     images: bool,
 ) -> Iterator[Sheet]:
     """Yield a sheet for each direction of text. A table or figure takes the turned text in it."""
+    number, frame, lines, drawing = content.number, content.frame, content.lines, content.drawing
     waiting = dict(lines)
     # A table's headers or a chart's axis titles may outweigh its upright text, but not its caption.
     while waiting:

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from transforms.formats.pdf.geometry import Floats
-from transforms.formats.pdf.scripts import UNSPACED
 from transforms.formats.pdf.tables.layout import TableLayout
 from transforms.formats.pdf.tables.pieces import Piece
 from transforms.formats.pdf.text_shapes import MARKER, is_bare_number, is_number, length
 from transforms.network import Network, probabilities
+from transforms.text.scripts import WIDE_CHARACTER
 
 Pair = tuple[Piece, Piece]
 Model = tuple[Network, Network]
@@ -233,7 +233,7 @@ def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
 def _opening(piece: Piece) -> float:
     """Return the room that the first word would have needed on the line above."""
     word = piece.words[0]
-    return word.size if UNSPACED.match(word.text) else word.width + 0.25 * word.size
+    return word.size if WIDE_CHARACTER.match(word.text) else word.width + 0.25 * word.size
 
 
 def _text_features(piece: Piece) -> tuple[float, ...]:
@@ -245,7 +245,7 @@ def _text_features(piece: Piece) -> tuple[float, ...]:
         text[0].isdigit(),
         text[0] in "([（",
         bool(MARKER.match(text)),
-        bool(UNSPACED.match(text)),
+        bool(WIDE_CHARACTER.match(text)),
         text[-1] in "-‐‑\xad/–" and len(text) > 1,
         text[-1] in ",;&+±=、",
         text[-1] in ".。",

@@ -1,0 +1,5 @@
+"""Pictures of pages."""
+
+from transforms.formats.format import Format
+
+FORMATS: list[Format] = []

@@ -9,20 +9,14 @@ import datetime
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from schemas.mark import Mark as Mark
+from schemas.mark import MarkKind as MarkKind
 from schemas.place import BBox, Place
 from schemas.table import Table
 
 BlockKind = Literal["heading", "paragraph", "item", "term", "code", "table", "figure"]
-MarkKind = Literal["strong", "emphasis", "code", "link", "math"]
-
-
-class Mark(NamedTuple):
-    """A styled stretch `text[start:end]` of a block. Marks may nest but never cross."""
-
-    kind: MarkKind
-    start: int
-    end: int
-    href: str | None = None
+# The markers of a task list's items.
+TICKED, UNTICKED = "[x]", "[ ]"
 
 
 @dataclass(slots=True)
@@ -52,7 +46,7 @@ class Block:
     level: int = 0
     # How many items or terms enclose this block.
     depth: int = 0
-    # Items only: the number as shown ("3."), or "" for a bullet.
+    # Items only: the number as shown ("3."), TICKED or UNTICKED, or "" for a bullet.
     marker: str = ""
     quoted: bool = False
     marks: tuple[Mark, ...] = ()
@@ -60,6 +54,8 @@ class Block:
     figure: Figure | None = None
     # PDFs only: where the caption stands on `place.page`.
     caption_bbox: BBox | None = None
+    # Code only: its language as the source names it ("python"), or "".
+    language: str = ""
 
 
 class Notice(NamedTuple):

@@ -11,6 +11,7 @@ from transforms.linearize.markdown_inline import (
     fence_for,
     inline,
     safe_url,
+    tex,
 )
 from transforms.linearize.markdown_settings import MarkdownSettings
 from transforms.linearize.paths import Scope
@@ -21,6 +22,7 @@ _DEEPEST_LIST = 16
 # A headline may follow a kicker, a date or a picture.
 _OPENING_BLOCKS = 8
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}[.)]")
+_LANGUAGE = re.compile(r"[\w+#.-]+")
 
 
 def markdown(
@@ -28,14 +30,14 @@ def markdown(
 ) -> str:
     """Write the title and the blocks, given the layout of each table by its block's index."""
     blocks, headline = outline.blocks, _missing_headline(outline)
-    parts = ["", _block(headline, None)] if headline else []
+    parts = ["", _block(headline, None, settings)] if headline else []
     # The depth of each open item, and the indentation of what it holds.
     items: list[tuple[int, str]] = []
     in_list = was_quoted = False
     for index, block in enumerate(blocks):
         while items and items[-1][0] >= block.depth:
             items.pop()
-        text = _block(block, layouts.get(index))
+        text = _block(block, layouts.get(index), settings)
         if not text:
             continue
         indent = first_indent = items[-1][1] if items else ""
@@ -69,30 +71,46 @@ def _missing_headline(outline: Outline) -> Block | None:
     return Block("heading", titles[0], "title", blocks[0].place, level=1)
 
 
-def _block(block: Block, layout: HeaderLayout | None) -> str:
-    kind = block.kind
-    if kind == "code":
-        fence = fence_for(block.text, 3)
-        return block.text and f"{fence}\n{block.text.replace(chr(13), chr(10))}\n{fence}"
-    is_plain_term = kind == "term" and block.text and not block.marks
-    text = inline(
-        block.text, (Mark("strong", 0, len(block.text)),) if is_plain_term else block.marks
-    )
-    if kind == "heading":
-        text = text.replace("\n", " ")
-        closing = len(text.rstrip("#"))
-        if closing < len(text) and text[closing - 1 : closing] in ("", " "):
-            text = f"{text[:closing]}\\{text[closing:]}"
-        return text and f"{'#' * min(max(block.level, 1), 6)} {text}"
+def _block(block: Block, layout: HeaderLayout | None, settings: MarkdownSettings) -> str:
+    if block.kind == "code":
+        return _fenced(block)
+    text = _text(block, settings)
+    if block.kind == "heading":
+        return _heading(text, block.level)
     if block.marker and not _LIST_NUMBER.fullmatch(block.marker):
         text = f"{escape_label(block.marker)} {text}"
     text = escape_line_starts(text)
     if layout:
         return "\n\n".join(filter(None, [text, *_table(layout)]))
-    if block.figure:
+    if block.figure and settings.images == "keep":
         alt, url = escape_label(" ".join(block.figure.alt.split())), safe_url(block.figure.src)
         return "\n\n".join(filter(None, [url and f"![{alt}]({url})", text]))
     return text
+
+
+def _text(block: Block, settings: MarkdownSettings) -> str:
+    text, marks = block.text, block.marks
+    if not marks:
+        if block.kind != "term" or not text:
+            return escape(text)
+        marks = (Mark("strong", 0, len(text)),)
+    elif block.kind == "paragraph" and marks[0][:3] == ("math", 0, len(text)):
+        return (formula := tex(text)) and f"$${formula}$$"
+    return inline(text, marks, settings.links == "keep")
+
+
+def _fenced(block: Block) -> str:
+    fence, code = fence_for(block.text, 3), block.text.replace("\r", "\n")
+    language = block.language if _LANGUAGE.fullmatch(block.language) else ""
+    return code and f"{fence}{language}\n{code}\n{fence}"
+
+
+def _heading(text: str, level: int) -> str:
+    text = text.replace("\n", " ")
+    closing = len(text.rstrip("#"))
+    if closing < len(text) and text[closing - 1 : closing] in ("", " "):
+        text = f"{text[:closing]}\\{text[closing:]}"
+    return text and f"{'#' * min(max(level, 1), 6)} {text}"
 
 
 def _table(layout: HeaderLayout) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from schemas.outline import Mark
+from schemas.mark import SCRIPT_SIGNS, Mark
 from transforms.linearize.marks import mark_edges
 
 _MAYBE_SPECIAL = re.compile(r"[\\`*_\[\]<&~]")
@@ -11,7 +11,7 @@ _MAYBE_SPECIAL = re.compile(r"[\\`*_\[\]<&~]")
 _SPECIAL = re.compile(
     r"[\\`*_\]<&~](?:(?<=`)|(?<=\\)(?![^\W_]| )|(?<=\*)(?:(?<!\s\*)|(?!\s))"
     r"|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=\])(?=[(:])|(?<=<)(?![\s=]|\d[^\s@]{0,99}(?:\s|$))"
-    r"|(?<=&)(?=#?\w+;)|(?<=~)(?:(?=~)|(?<=~~)))"
+    r"|(?<=&)(?=#?\w+;)|(?<=~))"
 )
 _BLOCK_START = re.compile(
     r"^[ \t]*(?:(?=#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|[-=|:][-=|: \t]*$)|\d{1,9}(?=[.)](?:\s|$)))", re.M
@@ -20,6 +20,11 @@ _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = frozenset(["http", "https", "ftp", "mailto", "tel"])
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9_/:.?=%#+,@~&-]")
 _DELIMITERS = {"strong": "**", "emphasis": "*"}
+_UNSAFE_IN_TEX = re.compile(r"\\[^<`]|\\[<`]?|[$`]|<(?=[^\s\d=\\])|\](?=[(:])")
+_SAFE_TEX = {"$": r"\$", "`": "'", "<": "< ", "]": "] ", "\\": "", "\\<": "< ", "\\`": r"\grave "}
+
+# What opens a mark, what closes it, and the offset up to which the text is then written.
+_Written = tuple[str, str, int]
 
 
 def escape(text: str) -> str:
@@ -51,8 +56,8 @@ def safe_url(url: str | None) -> str | None:
     return re.sub(r"&(?=#?\w+;)", "&amp;", quoted)
 
 
-def inline(text: str, marks: tuple[Mark, ...]) -> str:
-    """Write text with its emphasis, code and links."""
+def inline(text: str, marks: tuple[Mark, ...], links: bool = True) -> str:
+    """Write text with its marks. Without `links`, a link is its text alone."""
     if not marks:
         return escape(text)
     parts: list[str] = []
@@ -71,24 +76,20 @@ def inline(text: str, marks: tuple[Mark, ...]) -> str:
                 parts.append(closer)
             continue
         opener = closer = ""
-        if offset < done or mark.kind in kinds:
-            pass
-        elif mark.kind == "link":
-            if url := safe_url(mark.href):
-                opener, closer = "[", f"]({url})"
-                if parts and parts[-1].endswith("!"):
-                    parts[-1] = parts[-1][:-1] + "\\!"
-        elif mark.kind == "code":
-            if not (parts and parts[-1].endswith("`")):
-                opener, done = _code_span(text[offset : mark.end]), mark.end
-        elif mark.kind in _DELIMITERS and _can_emphasise(text, mark, parts):
-            opener = closer = _DELIMITERS[mark.kind]
+        if offset == done and mark.kind not in kinds and (links or mark.kind != "link"):
+            opener, closer, done = _WRITERS[mark.kind](text, mark, parts)
         if opener:
             parts.append(opener)
         closers.append(closer)
         kinds.append(mark.kind if opener else "")
     parts.append(write(text[done:]))
     return "".join(parts)
+
+
+def tex(source: str) -> str:
+    """Return TeX that can neither end its dollars early nor be taken for HTML or a link."""
+    source = " ".join(source.split())
+    return _UNSAFE_IN_TEX.sub(lambda match: _SAFE_TEX.get(match[0], match[0]), source)
 
 
 def fence_for(code: str, least: int) -> str:
@@ -113,16 +114,66 @@ def _bracketed(text: str) -> str:
     )
 
 
+def _link(text: str, mark: Mark, parts: list[str]) -> _Written:
+    if not (url := safe_url(mark.href)):
+        return "", "", mark.start
+    if parts and parts[-1].endswith("!"):
+        parts[-1] = parts[-1][:-1] + "\\!"
+    return "[", f"]({url})", mark.start
+
+
+def _code(text: str, mark: Mark, parts: list[str]) -> _Written:
+    if parts and parts[-1].endswith("`"):
+        return "", "", mark.start
+    return _code_span(text[mark.start : mark.end]), "", mark.end
+
+
+def _math(text: str, mark: Mark, parts: list[str]) -> _Written:
+    if not (formula := tex(text[mark.start : mark.end])):
+        return "", "", mark.start
+    gap = " " if parts and parts[-1].endswith("$") else ""
+    return f"{gap}${formula}$", "", mark.end
+
+
+def _emphasis(text: str, mark: Mark, parts: list[str]) -> _Written:
+    delimiter = _DELIMITERS[mark.kind] if _can_delimit(text, mark, parts, "*") else ""
+    return delimiter, delimiter, mark.start
+
+
+def _strikethrough(text: str, mark: Mark, parts: list[str]) -> _Written:
+    # Unlike emphasis it changes the meaning, so it is written even where tildes would not work.
+    if _can_delimit(text, mark, parts, "~"):
+        return "~~", "~~", mark.start
+    return "<del>", "</del>", mark.start
+
+
+def _script(text: str, mark: Mark, parts: list[str]) -> _Written:
+    has_sign = text[mark.start] == SCRIPT_SIGNS[mark.kind] and mark.end - mark.start > 1
+    return f"<{mark.kind[:3]}>", f"</{mark.kind[:3]}>", mark.start + has_sign
+
+
 def _code_span(code: str) -> str:
     fence, code = fence_for(code, 1), code.replace("\n", " ")
     pad = " " if code.strip() and (code[0] in "` " or code[-1] in "` ") else ""
     return f"{fence}{pad}{code}{pad}{fence}"
 
 
-def _can_emphasise(text: str, mark: Mark, parts: list[str]) -> bool:
-    """Apply CommonMark's flanking rules, outside which the asterisks would show as text."""
+def _can_delimit(text: str, mark: Mark, parts: list[str], sign: str) -> bool:
+    """Apply CommonMark's flanking rules, outside which the signs would show as text."""
     first, last = text[mark.start], text[mark.end - 1]
     before, after = text[mark.start - 1 : mark.start], text[mark.end : mark.end + 1]
-    if first.isspace() or last.isspace() or (parts and parts[-1].endswith("*")):
+    if first.isspace() or last.isspace() or (parts and parts[-1].endswith(sign)):
         return False
     return (first.isalnum() or not before.isalnum()) and (last.isalnum() or not after.isalnum())
+
+
+_WRITERS = {
+    "link": _link,
+    "code": _code,
+    "math": _math,
+    "strong": _emphasis,
+    "emphasis": _emphasis,
+    "strikethrough": _strikethrough,
+    "subscript": _script,
+    "superscript": _script,
+}

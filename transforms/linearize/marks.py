@@ -1,6 +1,8 @@
-"""Walks the emphasis, code and link spans of a block."""
+"""Walks the marks of a text."""
 
-from schemas.outline import Mark
+from itertools import pairwise
+
+from schemas.mark import Mark
 
 
 def mark_edges(marks: tuple[Mark, ...]) -> list[tuple[int, bool, Mark]]:
@@ -16,3 +18,14 @@ def mark_edges(marks: tuple[Mark, ...]) -> list[tuple[int, bool, Mark]]:
             opened.append(mark)
             edges.append((mark.start, True, mark))
     return edges + [(mark.end, False, mark) for mark in reversed(opened)]
+
+
+def plain(text: str, marks: tuple[Mark, ...]) -> str:
+    """Return text without its marks, but for `~~` around what is struck out and no longer holds."""
+    for mark in marks:
+        if mark.kind == "strikethrough":
+            break
+    else:
+        return text
+    cuts = [offset for offset, _, mark in mark_edges(marks) if mark.kind == "strikethrough"]
+    return "~~".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from schemas.outline import Block
 from schemas.table import Cell
+from transforms.linearize.marks import plain
 from transforms.tables.headers import HeaderLayout
 
 
@@ -12,7 +13,9 @@ def plain_text(blocks: list[Block], layouts: Mapping[int, HeaderLayout]) -> str:
     parts: list[str] = []
     in_list = False
     for index, block in enumerate(blocks):
-        text = f"{block.marker} {block.text}" if block.marker else block.text
+        text = plain(block.text, block.marks) if block.marks else block.text
+        if block.marker:
+            text = f"{block.marker} {text}"
         if index in layouts:
             rows = [_row(row) for row in layouts[index].rows if row]
             text = "\n".join([text, *rows] if text else rows)

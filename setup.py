@@ -55,6 +55,7 @@ setup(
         "apache-beam>=2.79",
         "backports.zstd>=1; python_version < '3.14'",
         "brotli>=1.2",
+        "chardet>=7.8",
         "isal>=1.7",
         "jinja2>=3.1",
         "loky>=3.5",

@@ -14,17 +14,13 @@ from schemas.records import Result, kept_name
 from transforms.document import Document, failed, raise_if_failed, results_of
 from transforms.formats.registry import format_named
 from transforms.settings import Settings
+from transforms.text.decoding import encoding_doubt
 
 Stage = Callable[[list[Document], Settings], list[Document]]
 Step = Callable[[Document, Settings], Document]
 
 # These would fail every document alike, or are meant to stop the job.
 _NOT_THE_DOCUMENT = (UsageError, ImportError, ChildStopped, KeyboardInterrupt, SystemExit)
-_BAD_ENCODING = Notice(
-    "bad_encoding",
-    "some bytes are not valid in the encoding that the page or its header declares; "
-    "if the file was saved again in another encoding, correct the declaration",
-)
 
 
 def _for_each(stage: str | None = None) -> Callable[[Step], Stage]:
@@ -147,7 +143,7 @@ def linearize(document: Document, settings: Settings) -> Document:
         "page_count": outline.page_count,
         "furniture": outline.furniture,
         "ocr_pages": outline.ocr_pages,
-        "warnings": [notice._asdict() for notice in _warnings(document, outline, made.text)],
+        "warnings": [notice._asdict() for notice in _warnings(document, outline)],
         **{kept_name(name): value for name, value in document.kept.items()},
     }
 
@@ -161,12 +157,12 @@ def linearize(document: Document, settings: Settings) -> Document:
     return Document(origin, result=result)
 
 
-def _warnings(document: Document, outline: Outline, text: str) -> list[Notice]:
+def _warnings(document: Document, outline: Outline) -> list[Notice]:
     warnings = [*document.warnings, *outline.warnings]
     if not outline.blocks and not outline.warnings:
         warnings.append(Notice("no_content", "no content was found in the document"))
-    if document.tree and isinstance(document.data, bytes) and "\ufffd" in text:
-        warnings.append(_BAD_ENCODING)
+    if document.tree and isinstance(document.data, bytes):
+        warnings += filter(None, [encoding_doubt(document.data, document.origin.content_type)])
     return warnings
 
 

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Mapping
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
 
 from schemas.nodes import TEXT, NodeTree
 from transforms.formats.html.tags import BLOCKS, OPAQUE, PREFORMATTED, TEXT_BLOCKS
 from transforms.formats.html.tree_limits import check_tags, too_deep, too_many_nodes
 from transforms.limits import Limits
+from transforms.text.decoding import decode
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _DATA_SCRIPTS = ("application/ld+json", "math/tex")
@@ -20,7 +20,7 @@ _INLINE, _BLOCK, _CUSTOM, _TEXT, _OPAQUE, _COMMENT = range(6)
 
 def parse_html(data: bytes | str, limits: Limits, content_type: str | None = None) -> NodeTree:
     """Parse a page. `content_type` is the HTTP header, whose charset outranks the page's own."""
-    source = data if isinstance(data, str) else html_to_unicode(content_type, data)[1]
+    source = data if isinstance(data, str) else decode(data, content_type)
     check_tags(source, limits)
     root = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS).root
     assert root is not None  # the parser makes an `html` element for any input

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from html.entities import html5
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
 from schemas.errors import DocumentError
 from schemas.nodes import TEXT, NodeTree
 from transforms.formats.html.tree_limits import too_deep, too_many_nodes
 from transforms.limits import Limits
+from transforms.text.decoding import decode
 
 _INTERNAL_ENTITY = re.compile(r"""<!--.*?(?:-->|\Z)|<!ENTITY\s+([^\s%<]+)\s+["']""", re.DOTALL)
 # An ampersand that XML itself does not define. Sections where it is literal are matched to be
@@ -23,7 +23,6 @@ _AMPERSAND = re.compile(
 )
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32)])
 _CONTROLS_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
-_UNMARKED_UTF16 = {b"<\x00": "utf-16-le", b"\x00<": "utf-16-be"}
 _NO_ATTRIBUTES: Mapping[str, str | None] = {}
 
 
@@ -35,8 +34,7 @@ def parse_xml(data: bytes | str, limits: Limits, content_type: str | None = None
 def xml_root(data: bytes | str, limits: Limits, content_type: str | None = None) -> etree._Element:
     """Return the root element as lxml reads it."""
     if isinstance(data, bytes):
-        wide = _UNMARKED_UTF16.get(data[:2])
-        data = data.decode(wide, "replace") if wide else html_to_unicode(content_type, data)[1]
+        data = decode(data, content_type)
     if data.count("<") > 4 * limits.max_nodes:
         raise too_many_nodes(limits)
     source = _define_entities(data.lstrip("\ufeff \t\r\n")).encode("utf-8", "replace")

@@ -1,6 +1,7 @@
 """The one table type, whatever format a table came from."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from schemas.place import BBox
 
@@ -29,3 +30,5 @@ class Table:
     """
 
     cells: list[Cell]
+    # Set by a reader that wrote the numbers out itself, as from a spreadsheet's values.
+    decimal_mark: Literal[".", ","] | None = None

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import NamedTuple, SupportsIndex
 
 from schemas.outline import Block, Outline
-from schemas.table import Table
 
 Pieces = list[str]
 
@@ -37,6 +36,11 @@ class Excerpt(str):
         block, cell, start = self.origin
         return _excerpt(text, block, cell, start + key.indices(len(self))[0])
 
+    def replace(self, old: str, new: str, count: SupportsIndex = -1, /) -> str:
+        """Keep the origin where no offset moves."""
+        text = super().replace(old, new, count)
+        return _excerpt(text, *self.origin) if len(old) == len(new) else text
+
 
 def traced(outline: Outline) -> Outline:
     """Return a copy of an outline whose texts are excerpts."""
@@ -52,14 +56,6 @@ def stretches(pieces: Iterable[str]) -> list[Stretch]:
             found.append(Stretch(start, start + len(piece), *piece.origin))
         start += len(piece)
     return found
-
-
-def one_line(text: str) -> str:
-    """Put spaces for line breaks, which moves no offset."""
-    if "\n" not in text:
-        return text
-    line = text.replace("\n", " ")
-    return _excerpt(line, *text.origin) if isinstance(text, Excerpt) else line
 
 
 def slice_pieces(pieces: Pieces, ranges: Iterable[tuple[int, int]]) -> Iterable[Pieces]:
@@ -82,7 +78,9 @@ def _traced(block: Block, index: int) -> Block:
     copy = replace(block, text=_excerpt(block.text, index, None, 0))
     if block.table:
         cells = enumerate(block.table.cells)
-        copy.table = Table([replace(c, text=_excerpt(c.text, index, i, 0)) for i, c in cells])
+        copy.table = replace(
+            block.table, cells=[replace(c, text=_excerpt(c.text, index, i, 0)) for i, c in cells]
+        )
     return copy
 
 

@@ -10,9 +10,9 @@ from transforms.linearize.paths import DEEPEST, Scope
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, gather, sentence_ranges
 from transforms.linearize.table_lines import LineWriter
-from transforms.linearize.table_paths import Part, lift_common_headers, table_parts
 from transforms.linearize.tags import TagStyle
 from transforms.tables.headers import HeaderLayout
+from transforms.tables.paths import Part, lift_common_headers, table_parts
 
 # A paragraph of up to so many characters says what the table after it is about.
 _LONGEST_LEAD_IN = 60

@@ -8,11 +8,11 @@ from schemas.outline import Outline
 from schemas.rows import PassageKind
 from transforms.linearize.excerpts import Pieces
 from transforms.linearize.leaves import Leaf, find_leaves
-from transforms.linearize.paths import shared_steps
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, size_limit
 from transforms.linearize.tags import TagStyle, style_for
 from transforms.tables.headers import HeaderLayout
+from transforms.tables.paths import shared_steps
 from transforms.text.words import is_unspaced
 
 _PROSE = ("text", "list")

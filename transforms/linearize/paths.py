@@ -1,16 +1,14 @@
 """The path from a document's root to a block: its title, headings, terms and parent items."""
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
 from schemas.outline import Block, Outline
-from transforms.linearize.excerpts import Pieces, one_line
+from transforms.linearize.excerpts import Pieces
 from transforms.linearize.size import SizeLimit, first_words
 from transforms.linearize.tags import TagStyle
-from transforms.text.words import is_unspaced
+from transforms.text.words import is_unspaced, one_line
 
 # A path is repeated for every passage under it, so its steps are bounded.
 DEEPEST = 32
@@ -128,12 +126,6 @@ def heading_paths(outline: Outline) -> dict[int, list[str]]:
         elif block.table or block.figure:
             paths[index] = scope.path
     return paths
-
-
-def shared_steps(paths: Iterable[Sequence[str]]) -> tuple[str, ...]:
-    """Return the steps that all the paths start with."""
-    levels = takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))
-    return tuple(steps[0] for steps in levels)
 
 
 def _step(tag: str, text: str) -> Step:

@@ -16,6 +16,7 @@ from transforms.linearize.plain_text import plain_text
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import size_limit
 from transforms.linearize.tags import style_for
+from transforms.tables.cells import BodyCell, read_values
 from transforms.tables.headers import HeaderLayout, infer_layout
 from transforms.tables.html import table_html
 from transforms.text.references import vocabulary
@@ -85,6 +86,9 @@ def linearize(
             )
             if trace:
                 result.origins.append(stretches(passage.pieces))
+    if "cells" in datasets:
+        for index, values in read_values(outline, layouts):
+            result.cells += [_body_cell(v, doc_id, source, table_ids[index]) for v in values]
     wanted = (table_ids if "tables" in datasets else {}) | (
         figure_ids if "figures" in datasets else {}
     )
@@ -151,6 +155,23 @@ def _cells(table: Table, layout: HeaderLayout) -> list[CellRow]:
         }
         for cell in table.cells
     ]
+
+
+def _body_cell(value: BodyCell, doc_id: str, source: str | None, table_id: str) -> BodyCellRow:
+    return {
+        "doc_id": doc_id,
+        "source": source,
+        "table_id": table_id,
+        "row": value.cell.row,
+        "col": value.cell.col,
+        "page": value.page,
+        "row_path": list(value.row_path),
+        "column_path": list(value.column_path),
+        "text": value.cell.text,
+        "number": value.number,
+        "scale": value.scale,
+        "unit": value.unit,
+    }
 
 
 def _span(place: Place) -> SpanRow:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transforms.linearize.excerpts import Pieces
-from transforms.linearize.paths import shared_steps
 from transforms.linearize.size import Count
-from transforms.linearize.table_paths import Part, Path, Record
 from transforms.linearize.tags import Joints, TagStyle
+from transforms.tables.paths import Part, Path, Record, shared_steps
+from transforms.text.words import one_line
 
 _EDGE = -2
 
@@ -37,9 +37,9 @@ class LineWriter:
             return
         pieces = self._headers(path, self._style.row)
         joints, before = self._joints, _EDGE
-        for col, text in record.values:
+        for col, cell in record.values:
             pieces += joints.get((before, col)) or self._joint(before, col)
-            pieces.append(text)
+            pieces.append(one_line(cell.text))
             before = col
         pieces += joints.get((before, _EDGE)) or self._joint(before, _EDGE)
         size = self._count("".join(pieces))
@@ -63,9 +63,9 @@ class LineWriter:
             pieces = self._headers(path, Joints("", style.row.between, ""))
             yield TableLine(record.row, [], pieces, self._count("".join(pieces)))
         row_headers = self._headers(path, style.row)
-        for col, text in record.values:
+        for col, cell in record.values:
             headers = row_headers + self._headers(self._part.columns[col], style.column)
-            value = [*self._start, text, *self._end, style.row_stop]
+            value = [*self._start, one_line(cell.text), *self._end, style.row_stop]
             size = self._count("".join(headers + value))
             if size <= room:
                 headers, value = [], headers + value

@@ -9,6 +9,7 @@ from typing import Literal
 from schemas.errors import DocumentError
 from schemas.table import Cell, Table
 from transforms.limits import Limits
+from transforms.text.numbers import NO_VALUE, is_number
 
 # A note, such as a unit, stands above the column headers. A section row labels the rows below it.
 Role = Literal["note", "head", "section", "body"]
@@ -19,13 +20,8 @@ _MOST_HEAD_ROWS = 8
 # Some tables indent with many narrow columns.
 _MOST_STUB_COLUMNS = 12
 _SAMPLE_ROWS = 50
-_QUANTITY = re.compile(
-    r"(?:[※*]\s?\d?[,\s]*)*[\s(（\[<>≤≥~≈±+\-−–△▲$€£¥￥]*[.,]?\d[\d\s.,，．%％‰±×/:()（）\[\]+\-−–△*†‡]*"
-    r"(?:[a-zA-Z€円株人名倍件]|[千万億]+[円株]?|百万円)?"
-)
 _YEARS = re.compile(r"(?:1[89]|20)\d\d(?:\s?[-–/]\s?\d{1,4}){0,2}[a-z*]?")
 _DATE = re.compile(r"(?:FY\s?|\w{3,9}\.? )?(?:19|20)\d\d(?:\s?[年/-][\d\s年月日期度末/-]*)?")
-_NO_VALUE = frozenset("- – — ― － ‐ … ... .. n/a N/A na NA x".split())
 
 
 @dataclass(slots=True)
@@ -73,12 +69,11 @@ def infer_layout(table: Table, limits: Limits) -> HeaderLayout:
 
 
 def _is_quantity(cell: Cell) -> bool:
-    text = cell.text
-    return len(text) < 40 and bool(_QUANTITY.fullmatch(text)) and not _YEARS.fullmatch(text)
+    return is_number(cell.text) and not (_YEARS.fullmatch(cell.text) or cell.text[-1] == "年")
 
 
 def _has_quantities(row: list[Cell]) -> bool:
-    values = [cell for cell in row if cell.col > 0 and cell.text not in _NO_VALUE]
+    values = [cell for cell in row if cell.col > 0 and cell.text not in NO_VALUE]
     return 2 * sum(map(_is_quantity, values)) >= max(len(values), 1)
 
 
@@ -150,7 +145,7 @@ def _continues_head(rows: list[list[Cell]], count: int) -> bool:
         return all(map(_has_quantities, below))
     no_label = row[0].col > min(other[0].col for other in below)
     numbers_follow = any(map(_has_quantities, below)) and not any(map(_is_quantity, row))
-    if all(cell.text in _NO_VALUE for cell in row[1:]) and len(row) > 1:
+    if all(cell.text in NO_VALUE for cell in row[1:]) and len(row) > 1:
         return False
     return (divides and (row[0].col > 0 or numbers_follow)) or (no_label and numbers_follow)
 

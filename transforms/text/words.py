@@ -39,6 +39,11 @@ def is_unspaced(text: str) -> bool:
     return not text.isascii() and bool(_CJK_RUN.search(text))
 
 
+def one_line(text: str) -> str:
+    """Put spaces for line breaks, which moves no offset."""
+    return text.replace("\n", " ")
+
+
 def count_words(text: str) -> int:
     """Count what white space separates, and each Chinese or Japanese character."""
     if text.isascii() or not _MAYBE_UNSPACED.search(text):

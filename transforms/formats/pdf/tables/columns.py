@@ -10,7 +10,8 @@ import numpy as np
 from transforms.formats.pdf.geometry import Box, across, bounds, split_at_gaps
 from transforms.formats.pdf.page import Rule
 from transforms.formats.pdf.tables.pieces import Piece, make_piece
-from transforms.formats.pdf.text_shapes import BULLETS, CURRENCIES, MARKER, is_number
+from transforms.formats.pdf.text_shapes import BULLETS, MARKER
+from transforms.text.numbers import CURRENCIES, is_number
 
 
 class Divider(NamedTuple):

@@ -7,7 +7,7 @@ from schemas.table import Cell, Table
 from transforms.formats.pdf.layout.headings import Placed
 from transforms.formats.pdf.page import Exhibit, Paragraph
 from transforms.formats.pdf.settings import PdfSettings
-from transforms.formats.pdf.text_shapes import is_number
+from transforms.text.numbers import is_number
 from transforms.text.references import parse_label, sentence_patterns
 
 _MOST_HEADER_ROWS = 6

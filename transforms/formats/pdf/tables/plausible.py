@@ -8,7 +8,8 @@ import numpy as np
 from transforms.formats.pdf.geometry import centred_in
 from transforms.formats.pdf.page import Drawing
 from transforms.formats.pdf.tables.rows import Grid
-from transforms.formats.pdf.text_shapes import MARKER, is_number, length
+from transforms.formats.pdf.text_shapes import MARKER, length
+from transforms.text.numbers import is_number
 
 _SECTION_NUMBER = re.compile(r"[\dA-Z]{1,3}(\.\d+)*\.?( \D.*)?")
 

@@ -18,7 +18,8 @@ from transforms.formats.pdf.geometry import (
     split_at_gaps,
 )
 from transforms.formats.pdf.page import Drawing, Line, Rule
-from transforms.formats.pdf.text_shapes import MARKER, is_number, length
+from transforms.formats.pdf.text_shapes import MARKER, length
+from transforms.text.numbers import is_number
 
 # In points.
 _NARROWEST = 40

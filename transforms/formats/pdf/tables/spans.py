@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from transforms.formats.pdf.geometry import bounds
 from transforms.formats.pdf.tables.rows import Entry, Grid
-from transforms.formats.pdf.text_shapes import is_number
+from transforms.text.numbers import is_number
 
 _DEEPEST_HEADER = 5
 _WIDEST_GROUP = 24

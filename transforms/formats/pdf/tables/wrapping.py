@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from transforms.formats.pdf.geometry import Floats
 from transforms.formats.pdf.tables.layout import TableLayout
 from transforms.formats.pdf.tables.pieces import Piece
-from transforms.formats.pdf.text_shapes import MARKER, is_bare_number, is_number, length
+from transforms.formats.pdf.text_shapes import MARKER, length
 from transforms.network import Network, probabilities
+from transforms.text.numbers import is_bare_number, is_number
 from transforms.text.scripts import WIDE_CHARACTER
 
 Pair = tuple[Piece, Piece]

@@ -1,0 +1,118 @@
+"""Reads the scale and unit that a note or a header states, such as "(in millions of euros)"."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from transforms.text.numbers import CURRENCIES
+
+_SCALE_WORDS = {
+    1e3: r"thousands?|tausend|tsd\b\.?|milliers|miles de|migliaia|milhares|duizenden|тыс\b\.?",
+    1e5: r"lakhs?|lacs",
+    1e6: r"millions?|millionen|mio\b\.?|millones|milioni|milhões|miljoen(?:en)?|млн\b\.?|mn",
+    1e7: r"crores?",
+    1e9: r"billions?|milliarden|mrd\b\.?|milliards?|miliardi|bilhões|miljard(?:en)?|млрд\b\.?|bn",
+    1e12: r"trillions?",
+}
+_SCALE_LETTERS = {"k": 1e3, "t": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
+_SCALE_SIGNS = {"千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "億": 1e8, "亿": 1e8, "十億": 1e9}
+_SCALE_SIGNS |= {"兆": 1e12, "천": 1e3, "백만": 1e6, "억": 1e8, "십억": 1e9}
+_CODES = "USD|EUR|GBP|JPY|CHF|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW"
+_MONEY = rf"(?:\b[A-Z]{{1,2}})?[{CURRENCIES}]|{_CODES}"
+_CURRENCY_NAMES = {"dollar": "$", "euro": "€", "yen": "¥", "sterling": "£", "rupee": "₹"}
+_COUNTED = "米ドル|ドル|ユーロ|円|元|원|株|股|人|名|件|台|個|トン|口|社|倍|時間|歳|年"
+_METRIC = (
+    r"[kmµμn]?g|[kcmµμn]?m[23]?|[mµμd]?[lL]|[kMGT]?Wh?|[kMG]?Hz|[kMGT]B|[kM]?Pa|[mk]?V|mA|[kM]?J|"
+    r"kcal|°[CF]|ms|s|min|h|ha|t|lbs?|oz|ft|mph|ppm|mmHg|m?mol|bps|pp|pts|x|years?|months?|days?|"
+    r"weeks?|hours?|tonnes|tons"
+)
+_UNIT = re.compile(rf"%|‰|{_MONEY}|{_COUNTED}|(?:{_METRIC})(?:/(?:{_METRIC}))?")
+_SIGNS = "|".join(sorted(_SCALE_SIGNS, key=len, reverse=True))
+_SCALE = re.compile(
+    # A scale word after a number, as in "over $5 million", belongs to that number.
+    r"(?<![\d] )(?<![\d])(?<!per )(?i:\b(?:"
+    + "|".join(f"(?P<e{len(str(int(s))) - 1}>{words})" for s, words in _SCALE_WORDS.items())
+    + r")(?![^\W\d]))"
+    rf"|(?:{_MONEY}) ?(?P<letter>[kKmM]|MM|mm|[mMbB]n|B)\b"
+    rf"|\b(?P<prefix>[kKTM])(?:€|\$|(?:{_CODES})\b)"
+    rf"|(?P<zeros>(?<![\d,.])(?:['’]000|(?<=[{CURRENCIES}(])000|000['’]?s)(?![\d,])|[x×] ?1,?000\b)"
+    rf"|(?<![\d〇一二三四五六七八九])(?P<sign>{_SIGNS}) ?(?={_COUNTED})"
+)
+_STATED_UNIT = re.compile(
+    rf"(?P<money>(?:{_MONEY})(?! ?[1-9]))|(?i:\b(?P<name>{'|'.join(_CURRENCY_NAMES)})s?\b)"
+    rf"|(?:[(:\[]|{_SIGNS}|^) ?(?P<counted>{_COUNTED})(?=[)\]、,]|$)"
+    rf"|(?:[(\[]|, |\bin )(?P<metric>(?:{_METRIC})(?:/(?:{_METRIC}))?)(?<!\(s)(?:[)\]]|$)"
+)
+_PERCENT = re.compile(
+    r"(?<![\d.])(?<!\d )%|(?i:^(?:as a )?per ?cent(?:age)?s?\b|\b(?:in|as a) per ?cent|\(per ?cent)"
+)
+_EXCEPT = re.compile(r"(?i:\bexcept|\bexcluding|\bother than|\baußer|\bsauf|\bexcepto)|を除")
+_CLAUSES = re.compile(r"[;,、]| and (?=[^;,]* in )")
+_SHARES = re.compile(r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|stock units)\b")
+_LONGEST_NOTE = 400
+
+
+class Measure(NamedTuple):
+    """What a text says of the numbers that it governs. None where it is silent."""
+
+    scale: float | None = None
+    unit: str | None = None
+    # The scale of numbers of shares, where the text gives them their own.
+    share_scale: float | None = None
+    # What the text excepts from its scale, in lower case.
+    excepted: str = ""
+
+
+@lru_cache(maxsize=4096)
+def stated_measure(text: str) -> Measure:
+    """Read a header, a caption or a note."""
+    text = unicodedata.normalize("NFKC", text[-_LONGEST_NOTE:])
+    rule, *exceptions = _EXCEPT.split(text, maxsplit=1)
+    excepted = exceptions[0] if exceptions else ""
+    scale = share_scale = None
+    for clause in _CLAUSES.split(rule):
+        if (found := _scale(clause)) and _SHARES.search(clause):
+            share_scale = share_scale or found
+        else:
+            scale = scale or found
+    if _SHARES.search(excepted):
+        share_scale = share_scale or _scale(excepted) or 1.0
+    scale = scale or _scale(rule)
+    unit = "%" if not scale and _PERCENT.search(rule) else _unit(rule)
+    return Measure(scale, unit, share_scale, excepted.lower())
+
+
+@lru_cache(maxsize=1024)
+def suffix_measure(suffix: str, is_money: bool) -> Measure | None:
+    """Read what follows a number in its cell. None if it is no unit, as in "3 rooms left"."""
+    if is_money and suffix.lower() in _SCALE_LETTERS:
+        return Measure(_SCALE_LETTERS[suffix.lower()])
+    if _UNIT.fullmatch(suffix):
+        return Measure(None, suffix)
+    if suffix in _SCALE_SIGNS:
+        return Measure(_SCALE_SIGNS[suffix])
+    if match := _SCALE.match(suffix):
+        rest = suffix[match.end() :].strip()
+        if not rest or _UNIT.fullmatch(rest):
+            return Measure(_scale(suffix), rest or _unit(suffix))
+    # One letter is the mark of a footnote, or of a provisional or revised figure.
+    return Measure() if len(suffix) == 1 and suffix in "abcdeEfpr" else None
+
+
+def _scale(text: str) -> float | None:
+    match = _SCALE.search(text)
+    if not match or not (kind := match.lastgroup):
+        return None
+    if kind in ("letter", "prefix"):
+        return _SCALE_LETTERS[match[kind].lower()]
+    if kind == "sign":
+        return _SCALE_SIGNS[match[kind]]
+    return 1e3 if kind == "zeros" else 10.0 ** int(kind[1:])
+
+
+def _unit(text: str) -> str | None:
+    match = _STATED_UNIT.search(text)
+    if not match or not (kind := match.lastgroup):
+        return None
+    return _CURRENCY_NAMES[match[kind].lower()] if kind == "name" else match[kind]

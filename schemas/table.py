@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from schemas.mark import Mark
 from schemas.place import BBox
 
 
@@ -20,6 +21,7 @@ class Cell:
     bbox: BBox | None = None
     # Indentation of the text in any unit. Within a column, more means a lower row header.
     indent: float = 0.0
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(slots=True)

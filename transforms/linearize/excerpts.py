@@ -6,9 +6,12 @@ outline whose texts are `Excerpt`s gives the same passages, made of pieces that 
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple, SupportsIndex
 
+from schemas.mark import Mark
 from schemas.outline import Block, Outline
+from transforms.linearize.marks import mark_edges
 
 Pieces = list[str]
 
@@ -56,6 +59,16 @@ def stretches(pieces: Iterable[str]) -> list[Stretch]:
             found.append(Stretch(start, start + len(piece), *piece.origin))
         start += len(piece)
     return found
+
+
+def plain_pieces(text: str, marks: tuple[Mark, ...]) -> Pieces:
+    """Return a text with `~~` around what is struck out, as pieces that keep their origin."""
+    if not marks:
+        return [text]
+    cuts = [offset for offset, _, mark in mark_edges(marks) if mark.kind == "strikethrough"]
+    return [p for start, end in pairwise([0, *cuts, len(text)]) for p in ("~~", text[start:end])][
+        1:
+    ]
 
 
 def slice_pieces(pieces: Pieces, ranges: Iterable[tuple[int, int]]) -> Iterable[Pieces]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from schemas.outline import Outline
 from schemas.rows import PassageKind
-from transforms.linearize.excerpts import Pieces, slice_pieces
+from transforms.linearize.excerpts import Pieces, plain_pieces, slice_pieces
 from transforms.linearize.paths import DEEPEST, Scope
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import SizeLimit, gather, sentence_ranges
@@ -131,7 +131,11 @@ class _Walk:
         alt = block.figure.alt if block.figure and block.figure.alt not in text else ""
         if not (text or alt):
             return
-        pieces = style.write_marks(block) if self.tagged and block.marks else [text]
+        pieces = (
+            style.write_marks(block)
+            if self.tagged and block.marks
+            else plain_pieces(text, block.marks)
+        )
         if alt:
             pieces += [" ", alt] if text else [alt]
         if block.kind == "item" and (block.marker or style.bullets):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from transforms.linearize.excerpts import Pieces
+from transforms.linearize.excerpts import Pieces, plain_pieces
 from transforms.linearize.size import Count
 from transforms.linearize.tags import Joints, TagStyle
 from transforms.tables.paths import Part, Path, Record, shared_steps
@@ -39,7 +39,7 @@ class LineWriter:
         joints, before = self._joints, _EDGE
         for col, cell in record.values:
             pieces += joints.get((before, col)) or self._joint(before, col)
-            pieces.append(one_line(cell.text))
+            pieces += plain_pieces(one_line(cell.text), cell.marks)
             before = col
         pieces += joints.get((before, _EDGE)) or self._joint(before, _EDGE)
         size = self._count("".join(pieces))
@@ -65,7 +65,12 @@ class LineWriter:
         row_headers = self._headers(path, style.row)
         for col, cell in record.values:
             headers = row_headers + self._headers(self._part.columns[col], style.column)
-            value = [*self._start, one_line(cell.text), *self._end, style.row_stop]
+            value = [
+                *self._start,
+                *plain_pieces(one_line(cell.text), cell.marks),
+                *self._end,
+                style.row_stop,
+            ]
             size = self._count("".join(headers + value))
             if size <= room:
                 headers, value = [], headers + value

@@ -16,6 +16,7 @@ from transforms.resources import load_resource
 from transforms.text.scripts import HAN_AND_KANA, KANA
 
 _MARK_TAGS = {"strong": "strong", "emphasis": "em", "code": "code", "link": "a", "math": "math"}
+_MARK_TAGS |= {"strikethrough": "del", "subscript": "sub", "superscript": "sup"}
 _MARK_KINDS = {"strong": "emphasis", "emphasis": "emphasis", "link": "link"}
 _FIXED_TAGS = ("title", "caption", "th", "td")
 

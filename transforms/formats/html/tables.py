@@ -5,6 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from schemas.mark import Mark
 from schemas.nodes import TEXT
 from schemas.table import Cell, Table
 from transforms.formats.html.line import collapse
@@ -158,13 +159,15 @@ class TableReader:
         # Only the first cells of a row can be its headers, whose indentation matters.
         to_measure = 2
         for node in row:
+            marks: tuple[Mark, ...] = ()
             if not keep[node]:
                 text = ""
             elif ends[node] == node + 2 and tags[node + 1] == TEXT:
                 text = collapse(tree.texts[node + 1]) if keep[node + 1] else ""
             else:
-                text = self._cell_reader.read(node)[0] or self._image_text(node)
-            cell = Cell(0, 0, text, is_header=in_head or tags[node] == "th")
+                text, marks = self._cell_reader.read(node)
+                text = text or self._image_text(node)
+            cell = Cell(0, 0, text, is_header=in_head or tags[node] == "th", marks=marks)
             if attributes := tree.attributes[node]:
                 if "colspan" in attributes:
                     cell.col_span = min(_span(attributes["colspan"]) or 1, _MOST_COLUMNS)

@@ -10,8 +10,8 @@ from transforms.formats.format import Picture
 from transforms.formats.pdf.document import open_pdf
 
 # Pixels along the longer side, whatever size the page claims.
-_LONG_SIDE = 1400
-_JPEG_QUALITY = 70
+_LONG_SIDE = 2000
+_JPEG_QUALITY = 60
 
 
 def draw(data: bytes, passwords: Sequence[str], numbers: Sequence[int]) -> dict[int, Picture]:

@@ -28,6 +28,14 @@ class PdfSettings(ReferenceSettings):
     figure_captions: Literal["auto", "above", "below"] = option(
         "auto", "on which side of a figure its caption stands in PDFs"
     )
+    ocr: Literal["auto", "always", "never"] = option(
+        "auto",
+        "which PDF pages are recognised; auto is those with no usable text, if the ocr extra is "
+        "installed",
+    )
+    ocr_languages: str | None = option(
+        None, "the languages of scans, as BCP 47 tags such as en,ja; English if not given"
+    )
     figure_dpi: int = option(120, "resolution of figures cut from PDFs", least=18, most=1200)
     max_render_pixels: int = option(
         16_000_000, "most pixels in one rendered region; a larger one is scaled down", least=10_000

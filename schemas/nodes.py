@@ -1,7 +1,7 @@
 """A parsed HTML or XML document as plain arrays."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 TEXT = "#text"
@@ -30,6 +30,8 @@ class NodeTree:
     namespaced: frozenset[int] = frozenset()
     # Where content starts: `body` in HTML, the root in XML.
     body: int = 0
+    # White space that opens a line and has no node, by the node after it.
+    indents: dict[int, str] = field(default_factory=dict)
 
     def children(self, node: int) -> Iterator[int]:
         """Yield the elements and text nodes directly under a node."""

@@ -16,6 +16,9 @@ class Limits(Options):
     max_nodes: int = option(5_000_000, "most elements and text nodes in a document", least=1)
     max_table_cells: int = option(5_000_000, "most rows times columns in a table", least=1)
     pdf_timeout: float = option(
-        600.0, "most seconds for one PDF or other binary file", least=0.01, most=1_000_000
+        600.0,
+        "most seconds for one PDF or other binary file, or for each scanned page",
+        least=0.01,
+        most=1_000_000,
     )
     pdf_memory_mb: int = option(4096, "most memory for one such file, in MiB", least=256)

@@ -41,7 +41,12 @@ class DatasetSettings(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(
-    InputSettings, PdfSettings, PassageSettings, MarkupSettings, ContentSettings, DatasetSettings
+    InputSettings,
+    PdfSettings,
+    PassageSettings,
+    MarkupSettings,
+    ContentSettings,
+    DatasetSettings,
 ):
     """Every setting that decides a document's rows."""
 

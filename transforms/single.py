@@ -116,7 +116,7 @@ def _file_document(
         return unreadable(origin, error)
     with file:
         try:
-            if container_of(file, path):
+            if container_of(file, path) not in (None, "xml_records"):
                 raise UsageError(
                     f"{path} is a container of documents; use ReadDocuments or the job"
                 )

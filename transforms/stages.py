@@ -12,9 +12,11 @@ from schemas.errors import ChildStopped, UsageError
 from schemas.outline import Notice, Outline
 from schemas.records import Result, kept_name
 from transforms.document import Document, failed, raise_if_failed, results_of
+from transforms.formats.html.shell import NEEDS_SCRIPTS
 from transforms.formats.registry import format_named
 from transforms.settings import Settings
 from transforms.text.decoding import encoding_doubt
+from transforms.text.language import detect_language
 
 Stage = Callable[[list[Document], Settings], list[Document]]
 Step = Callable[[Document, Settings], Document]
@@ -88,6 +90,7 @@ def find_boundaries(document: Document, settings: Settings) -> Document:
     if tree is None:
         return document
     from transforms.content.model import model_for
+    from transforms.content.named import with_named
     from transforms.content.selection import select_all, select_content
 
     with_rows = "nodes" in settings.dataset_names
@@ -96,6 +99,8 @@ def find_boundaries(document: Document, settings: Settings) -> Document:
         selection = select_all(tree, with_rows)
     else:
         selection = select_content(tree, features, scores, model, settings, with_rows)
+    if settings.named:
+        selection = with_named(tree, selection)
     return replace(document, selection=selection, features=None, scores=None)
 
 
@@ -126,6 +131,9 @@ def linearize(document: Document, settings: Settings) -> Document:
         url=origin.url,
         datasets=datasets,
     )
+    confidence = selection and selection.confidence
+    if confidence and NEEDS_SCRIPTS in outline.warnings:
+        confidence = 0.0
     row = {
         **origin._asdict(),
         "format": document.format,
@@ -133,12 +141,12 @@ def linearize(document: Document, settings: Settings) -> Document:
         "title": outline.metadata.title,
         "author": outline.metadata.author,
         "published": outline.metadata.published,
-        "language": outline.metadata.language,
+        "language": outline.metadata.language or detect_language(made.text),
         "text": made.text,
         "markdown": made.markdown,
         "word_count": made.word_count,
         "kept_share": selection and selection.kept_share,
-        "confidence": selection and selection.confidence,
+        "confidence": confidence,
         "content_xpaths": selection and selection.content_xpaths,
         "page_count": outline.page_count,
         "furniture": outline.furniture,
@@ -159,7 +167,7 @@ def linearize(document: Document, settings: Settings) -> Document:
 
 def _warnings(document: Document, outline: Outline) -> list[Notice]:
     warnings = [*document.warnings, *outline.warnings]
-    if not outline.blocks and not outline.warnings:
+    if not outline.blocks and outline.warnings in ([], [NEEDS_SCRIPTS]):
         warnings.append(Notice("no_content", "no content was found in the document"))
     if document.tree and isinstance(document.data, bytes):
         warnings += filter(None, [encoding_doubt(document.data, document.origin.content_type)])

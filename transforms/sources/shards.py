@@ -59,8 +59,9 @@ def is_one_document(path: str) -> bool:
 
 def _weight(file: InputFile) -> int:
     name = file.path.lower()
-    dense = name.endswith(_DENSE) or without_compression_suffix(name) != name
-    cost = _DENSE_FACTOR if dense else _COSTS.get(splitext(name)[1], 1)
+    plain = without_compression_suffix(name)
+    cost = _COSTS.get(splitext(plain)[1], 1)
+    cost *= _DENSE_FACTOR if name.endswith(_DENSE) or plain != name else 1
     return file.size * cost + _COST_OF_OPENING
 
 
@@ -83,7 +84,8 @@ def _slices(file: InputFile, wanted: int, workers_for_it: int) -> list[FileSlice
     total = wanted if name.endswith(_SEEKABLE) else stream_total
     # A file that cannot be opened is one error, not one for each slice.
     readable = is_remote(file.path) or os.access(file.path, os.R_OK)
-    if is_one_document(name) or not readable:
+    may_hold_records = without_compression_suffix(name).endswith(".xml")
+    if (is_one_document(name) and not may_hold_records) or not readable:
         total = stream_total = 1
     return [
         FileSlice(file.path, file.version, number, total, stream_total) for number in range(total)

@@ -25,13 +25,15 @@ def _suspect(sample: Sample) -> bool:
 def _parse(data: bytes | str, settings: "Settings", content_type: str | None) -> NodeTree:
     from transforms.formats.html.parse import parse_html
 
-    return parse_html(data, settings, content_type)
+    return parse_html(data, settings, content_type, settings.named)
 
 
 def _read(document: Document, settings: "Settings") -> Outline:
     from transforms.formats.html.outline import html_outline
+    from transforms.formats.html.shell import note_shell
 
-    return html_outline(*document.kept_nodes(), settings, document.origin.url)
+    tree, keep = document.kept_nodes()
+    return note_shell(tree, html_outline(tree, keep, settings, document.origin.url))
 
 
 FORMATS = [

@@ -7,24 +7,42 @@ from collections.abc import Mapping
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from schemas.nodes import TEXT, NodeTree
+from transforms.formats.html.repairs import with_few_copies, with_shadow_roots, without_xml_syntax
+from transforms.formats.html.settings import NAMED
 from transforms.formats.html.tags import BLOCKS, OPAQUE, PREFORMATTED, TEXT_BLOCKS
 from transforms.formats.html.tree_limits import check_tags, too_deep, too_many_nodes
 from transforms.limits import Limits
 from transforms.text.decoding import decode
 
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(
+    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE
+)
 _DATA_SCRIPTS = ("application/ld+json", "math/tex")
 _NO_ATTRIBUTES: Mapping[str, str | None] = {}
 _INLINE, _BLOCK, _CUSTOM, _TEXT, _OPAQUE, _COMMENT = range(6)
 
 
-def parse_html(data: bytes | str, limits: Limits, content_type: str | None = None) -> NodeTree:
-    """Parse a page. `content_type` is the HTTP header, whose charset outranks the page's own."""
+def parse_html(
+    data: bytes | str,
+    limits: Limits,
+    content_type: str | None = None,
+    named: Mapping[str, str] | None = None,
+) -> NodeTree:
+    """Parse a page. `content_type` is the HTTP header, whose charset outranks the page's own.
+
+    `named` gives CSS selectors by the value that their elements get in the attribute `NAMED`.
+    """
     source = data if isinstance(data, str) else decode(data, content_type)
-    check_tags(source, limits)
-    root = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS).root
-    assert root is not None  # the parser makes an `html` element for any input
-    return _walk(root, limits)
+    tag_count = source.count("<")
+    check_tags(source, tag_count, limits)
+    source = with_few_copies(with_shadow_roots(source), tag_count)
+    source = without_xml_syntax(source, content_type)
+    page = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    for value, selector in (named or {}).items():
+        for element in page.css(selector):
+            element.attrs[NAMED] = value
+    assert page.root is not None  # the parser makes an `html` element for any input
+    return _walk(page.root, limits)
 
 
 def _classify(tag: str | None) -> tuple[str, int]:
@@ -46,19 +64,28 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
     attributes: list[Mapping[str, str | None]] = []
     is_block: list[bool] = []
     hidden: list[int] = []
+    indents: dict[int, str] = {}
     known: dict[int, tuple[str, int]] = {}
     # For each open element: its next sibling, and the state to go back to.
     stack: list[tuple[LexborNode | None, int, bool]] = []
     node: LexborNode | None = root
     parent, count, open_pre, in_run, in_text_block = -1, 0, 0, False, False
+    max_nodes, max_depth = limits.max_nodes, limits.max_depth
     while True:
         while node is None:
             if not stack:
-                if count > limits.max_nodes:
-                    raise too_many_nodes(limits)
                 body = tags.index("body") if "body" in tags else 0
                 return NodeTree(
-                    "html", tags, parents, ends, texts, attributes, is_block, hidden, body=body
+                    "html",
+                    tags,
+                    parents,
+                    ends,
+                    texts,
+                    attributes,
+                    is_block,
+                    hidden,
+                    body=body,
+                    indents=indents,
                 )
             ends[parent] = count
             if is_block[parent]:
@@ -73,6 +100,8 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
         if kind == _TEXT:
             child, text, own, block = None, node.text_content or "", _NO_ATTRIBUTES, False
             if not (in_run or open_pre) and text.isspace():
+                if "\n" not in text and text != " ":
+                    indents[count] = indents.get(count, "") + text
                 node = node.next
                 continue
             in_run = True
@@ -103,11 +132,13 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
         is_block.append(block)
         count += 1
         ends.append(count)
+        if count > max_nodes:
+            raise too_many_nodes(limits)
         if child is None:
             node = node.next
             continue
         stack.append((node.next, parent, in_text_block))
-        if len(stack) > limits.max_depth:
+        if len(stack) > max_depth:
             raise too_deep(limits)
         if block:
             in_text_block = tag in TEXT_BLOCKS

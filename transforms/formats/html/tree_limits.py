@@ -29,15 +29,19 @@ def too_many_nodes(limits: Limits) -> DocumentError:
     )
 
 
-def check_tags(html: str, limits: Limits) -> None:
+def check_size(markup: str, tag_count: int, limits: Limits) -> None:
+    """Refuse markup whose tags alone pass `--max-nodes`, before a parser builds their tree."""
+    if tag_count > limits.max_nodes and tag_count - markup.count("</") > limits.max_nodes:
+        raise too_many_nodes(limits)
+
+
+def check_tags(html: str, tag_count: int, limits: Limits) -> None:
     """Refuse a page that is far past a limit before parsing, which is quadratic in depth.
 
     This only estimates from the tags, so it allows a margin; the parsed tree is checked exactly.
     """
     deepest = 4 * limits.max_depth
-    tag_count = html.count("<")
-    if tag_count > 4 * limits.max_nodes:
-        raise too_many_nodes(limits)
+    check_size(html, tag_count, limits)
     if tag_count <= deepest:
         return
     stack: list[str] = []

@@ -37,5 +37,6 @@ FORMATS = [
         suspect=_suspect,
         parse=_parse,
         read=_read,
+        cost=8,
     )
 ]

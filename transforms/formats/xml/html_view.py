@@ -14,23 +14,34 @@ class HtmlView:
         self.origins: list[int] = []
         self.keep: list[bool] = []
         self._open = [-1]
+        self._at_edge = True
+        self._open_listings = 0
 
     def element(
         self, tag: str, origin: int, attributes: Mapping[str, str | None] | None = None
     ) -> "HtmlView":
         """Start an element, which the `with` block ends."""
         self._open.append(self.leaf(tag, origin, attributes))
+        self._open_listings += tag == "pre"
         return self
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *error: object) -> None:
-        self.tree.ends[self._open.pop()] = len(self.origins)
+        tree, node = self.tree, self._open.pop()
+        tree.ends[node] = len(self.origins)
+        self._at_edge = tree.is_block[node]
+        self._open_listings -= tree.tags[node] == "pre"
 
     def text(self, text: str, origin: int) -> None:
         """Write text."""
         self.leaf(TEXT, origin, None, text)
+
+    def space(self, text: str, origin: int) -> None:
+        """Write white space, unless it follows the edge of a block, where it cannot show."""
+        if not self._at_edge or self._open_listings:
+            self.leaf(TEXT, origin, None, text)
 
     def leaf(
         self, tag: str, origin: int, attributes: Mapping[str, str | None] | None, text: str = ""
@@ -42,7 +53,8 @@ class HtmlView:
         tree.ends.append(node + 1)
         tree.texts.append(text)
         tree.attributes.append(attributes or {})
-        tree.is_block.append(tag in BLOCKS)
+        self._at_edge = tag in BLOCKS
+        tree.is_block.append(self._at_edge)
         self.origins.append(origin)
         self.keep.append(True)
         return node
@@ -64,3 +76,4 @@ class HtmlView:
             self.keep[copy] = node >= hidden_end
             if source.parents[node] != root:
                 tree.parents[copy] = source.parents[node] + shift
+        self._at_edge = False

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -38,25 +38,31 @@ class Vocabulary:
     # Whether the names of unmapped elements are data, as in records.
     records: bool = False
 
+    def __post_init__(self) -> None:
+        # A record set has the same names in each of its many documents.
+        self._candidates = lru_cache(maxsize=4096)(self._rules_for)
+
     def roles(self, tree: NodeTree) -> list[str]:
         """Return each node's role, or "" where the mapping gives none."""
-        candidates: dict[str, list[tuple[Selector, str]]] = {TEXT: []}
+        candidates = {tag: self._candidates(tag) for tag in set(tree.tags)}
+        candidates[TEXT] = []
         roles = [""] * len(tree.tags)
         for node, tag in enumerate(tree.tags):
-            if tag not in candidates:
-                # The generic names also hold in capitals.
-                rules = self.rules.get(tag) or [
-                    (selector._replace(steps=(selector.steps[0]._replace(name=tag),)), role)
-                    for selector, role in self.rules.get(tag.lower(), [])
-                    if self.records and len(selector.steps) == 1
-                ]
-                rules = rules + self.rules.get("*", [])
-                candidates[tag] = sorted(rules, key=lambda rule: rule[0].weight, reverse=True)
             for selector, role in candidates[tag]:
                 if selector.matches(tree, node):
                     roles[node] = role
                     break
         return roles
+
+    def _rules_for(self, tag: str) -> list[tuple[Selector, str]]:
+        # The generic names also hold in capitals.
+        rules = self.rules.get(tag) or [
+            (selector._replace(steps=(selector.steps[0]._replace(name=tag),)), role)
+            for selector, role in self.rules.get(tag.lower(), [])
+            if self.records and len(selector.steps) == 1
+        ]
+        rules = rules + self.rules.get("*", [])
+        return sorted(rules, key=lambda rule: rule[0].weight, reverse=True)
 
 
 def text_of(tree: NodeTree, roles: list[str], root: int) -> str:

@@ -10,6 +10,7 @@ from transforms.formats.xml.mappings import PLACEHOLDER, Vocabulary, text_of
 from transforms.formats.xml.selectors import parse_selector
 
 _GIVEN_NAMES = ("given-names", "firstname", "givenname", "forename", "othername")
+_PARTS = frozenset([*_GIVEN_NAMES, "surname", "personname", "name", "year", "month", "day"])
 
 
 def xml_metadata(tree: NodeTree, vocabulary: Vocabulary, roles: list[str]) -> Metadata:
@@ -49,7 +50,9 @@ def _composed(tree: NodeTree, roles: list[str], node: int) -> str:
     parts: dict[str, str] = {}
     for inner in range(node + 1, min(tree.ends[node], node + 60)):
         if tree.tags[inner] != TEXT:
-            parts.setdefault(tree.tags[inner], text_of(tree, roles, inner))
+            name = tree.tags[inner].lower().replace("lastname", "surname")
+            if name in _PARTS and name not in parts:
+                parts[name] = text_of(tree, roles, inner)
     if "year" in parts:
         day, month = parts.get("day", ""), parts.get("month", "")
         return (

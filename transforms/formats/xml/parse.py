@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from html.entities import html5
 
 from lxml import etree
 
 from schemas.errors import DocumentError
 from schemas.nodes import TEXT, NodeTree
-from transforms.formats.html.tree_limits import too_deep, too_many_nodes
+from transforms.formats.html.tree_limits import check_size, too_deep, too_many_nodes
 from transforms.limits import Limits
 from transforms.text.decoding import decode
 
@@ -35,8 +36,7 @@ def xml_root(data: bytes | str, limits: Limits, content_type: str | None = None)
     """Return the root element as lxml reads it."""
     if isinstance(data, bytes):
         data = decode(data, content_type)
-    if data.count("<") > 4 * limits.max_nodes:
-        raise too_many_nodes(limits)
+    check_size(data, data.count("<"), limits)
     source = _define_entities(data.lstrip("\ufeff \t\r\n")).encode("utf-8", "replace")
     # Recovery is only for undeclared prefixes and the like: a fatal error is still refused.
     parser = etree.XMLParser(
@@ -67,11 +67,16 @@ def xml_root(data: bytes | str, limits: Limits, content_type: str | None = None)
 def _refusal(message: str, line: int) -> DocumentError:
     if "amplification" in message or ("entity" in message.lower() and "loop" in message):
         return DocumentError(
-            "entity_expansion", "the XML's entities expand to many times its size, or without end"
+            "entity_expansion",
+            "the XML's entities expand to many times its size, or without end; "
+            "check the declarations in its DOCTYPE",
         )
     if "depth" in message:
-        return DocumentError("too_deep", "XML elements or entities nest deeper than lxml can read")
-    return DocumentError("malformed_xml", f"the XML is not well-formed at line {line}: {message}")
+        return DocumentError(
+            "too_deep", "the XML nests deeper than the 2,048 levels that lxml reads; flatten it"
+        )
+    cause = f"the XML is not well-formed at line {line}: {message}"
+    return DocumentError("malformed_xml", f"{cause}; correct it, or get a whole copy")
 
 
 def _define_entities(source: str) -> str:
@@ -92,48 +97,55 @@ def _define_entities(source: str) -> str:
     return _AMPERSAND.sub(written, source)
 
 
+@lru_cache(maxsize=4096)
 def _local(name: str) -> str:
     return name[max(name.rfind("}"), name.rfind(":")) + 1 :]
 
 
 def _walk(root: etree._Element, limits: Limits) -> NodeTree:
     tree = NodeTree("xml", [], [], [], [], [], [], [])
-    tags, ends = tree.tags, tree.ends
+    tags, parents, ends, texts = tree.tags, tree.parents, tree.ends, tree.texts
+    attributes, is_block = tree.attributes, tree.is_block
     namespaced = set()
     # Each open element, and whether its children stand within a line of text.
     stack = [(-1, False)]
-
-    def add(tag: str, text: str, attributes: Mapping[str, str | None], is_block: bool) -> None:
-        tags.append(tag)
-        tree.parents.append(stack[-1][0])
-        ends.append(len(tags))
-        tree.texts.append(text)
-        tree.attributes.append(attributes)
-        tree.is_block.append(is_block)
-
     for event, element in etree.iterwalk(root, events=("start", "end")):
         name = element.tag
         if not isinstance(name, str):
             text = element.tail if event == "end" else None
         elif event == "start":
-            node, text, tag = len(tags), element.text, _local(name)
+            node, text, tag, pairs = len(tags), element.text, _local(name), element.items()
             if tag != name:
                 namespaced.add(node)
-            attributes = {_local(key): value for key, value in element.items()}
-            if node == 0 and name[0] == "{":
-                attributes["xmlns"] = name[1 : name.rfind("}")]
-            is_inline = stack[-1][1]
-            add(tag, "", attributes or _NO_ATTRIBUTES, not is_inline)
-            is_mixed = bool(text and text.strip()) or any((c.tail or "").strip() for c in element)
-            stack.append((node, is_inline or is_mixed))
+            parent, is_inline = stack[-1]
+            tags.append(tag)
+            parents.append(parent)
+            ends.append(0)
+            texts.append("")
+            attributes.append({_local(k): value for k, value in pairs} if pairs else _NO_ATTRIBUTES)
+            is_block.append(not is_inline)
+            stack.append((node, is_inline or _is_mixed(element, text)))
             if len(stack) > limits.max_depth + 1:
                 raise too_deep(limits)
         else:
             ends[stack.pop()[0]] = len(tags)
             text = element.tail if len(stack) > 1 else None
         if text:
-            add(TEXT, text, _NO_ATTRIBUTES, False)
+            tags.append(TEXT)
+            parents.append(stack[-1][0])
+            ends.append(len(tags))
+            texts.append(text)
+            attributes.append(_NO_ATTRIBUTES)
+            is_block.append(False)
         if len(tags) > limits.max_nodes:
             raise too_many_nodes(limits)
+    if namespace := str(root.tag).rpartition("}")[0]:
+        attributes[0] = {**attributes[0], "xmlns": namespace[1:]}
     tree.namespaced = frozenset(namespaced)
     return tree
+
+
+def _is_mixed(element: etree._Element, text: str | None) -> bool:
+    if text and not text.isspace():
+        return True
+    return any((tail := child.tail) and not tail.isspace() for child in element)

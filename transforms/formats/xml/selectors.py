@@ -1,7 +1,9 @@
 """The small patterns by which a mapping names XML elements: `sec/title`, `hi[@rend=bold]`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 from schemas.errors import UsageError
@@ -49,11 +51,16 @@ class Selector(NamedTuple):
     def find(self, tree: NodeTree) -> Iterator[int]:
         """Yield the elements that fit, in document order."""
         name = self.steps[0].name
-        for node, tag in enumerate(tree.tags):
-            if (tag == name or (name == "*" and tag != TEXT)) and self.matches(tree, node):
-                yield node
+        if name == "*":
+            named: Iterable[int] = (node for node, tag in enumerate(tree.tags) if tag != TEXT)
+        else:
+            named = compress(count(), map(name.__eq__, tree.tags)) if name in tree.tags else ()
+        if self.from_root and len(self.steps) == 1:
+            named = [0]
+        return (node for node in named if self.matches(tree, node))
 
 
+@lru_cache(maxsize=1024)
 def parse_selector(written: str) -> Selector:
     """Read a selector. A namespace prefix is allowed and ignored."""
     attribute = _ATTRIBUTE.search(written)

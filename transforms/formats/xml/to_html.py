@@ -62,7 +62,7 @@ def xml_to_html(
                 stack.pop()
             elif tree.tags[step[0]] == TEXT:
                 translator.write_text(step[0])
-            else:
+            elif roles[step[0]] != "skip":
                 stack.append(translator.write_element(*step))
     return translator.view
 
@@ -95,14 +95,12 @@ class _Translator:
     def write_text(self, node: int) -> None:
         text = self._tree.texts[node]
         if not text.strip():
-            self.view.text(text, node)
+            self.view.space(text, node)
         elif self._keep[node]:
             self._write(text, node)
 
     def write_element(self, node: int, context: _Context) -> _Steps:
         tree, view, role = self._tree, self.view, self._roles[node]
-        if role == "skip":
-            return
         if role in ("cell", "header_cell") and context.columns:
             attributes = context.columns.cell_attributes(tree.attributes[node])
             with view.element("td" if role == "cell" else "th", node, attributes):

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from schemas.errors import DocumentError
 from schemas.outline import Figure
 from transforms.formats.pdf.geometry import Box, bounds, rows_of
 from transforms.formats.pdf.layout.captions import Caption, find_captions, pair_captions
@@ -15,17 +14,8 @@ from transforms.formats.pdf.page import Drawing, Exhibit, Line, PageContent, She
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.rules import turn_drawing, without_typed_rules
 from transforms.formats.pdf.settings import PdfSettings
-from transforms.formats.pdf.tables.build import build_grid, finish_table
-from transforms.formats.pdf.tables.layout import lay_out
-from transforms.formats.pdf.tables.plausible import could_be_table, is_table
-from transforms.formats.pdf.tables.regions import (
-    Region,
-    Surroundings,
-    aligned_regions,
-    extend_ruled,
-    ruled_regions,
-)
-from transforms.formats.pdf.tables.rows import Grid
+from transforms.formats.pdf.tables.find import FoundTable, find_tables
+from transforms.formats.pdf.tables.regions import Surroundings, aligned_regions
 from transforms.formats.pdf.words import make_line
 
 
@@ -94,17 +84,17 @@ class _SheetReader:
         ]
         wanted = settings.pdf_tables == "all" or (settings.pdf_tables == "captioned" and for_tables)
         self._trace_pictures(bool(wanted))
-        grids = self._grids() if wanted else {}
-        amid_prose = any(not line.font.mono and line.width > 20 * line.size for line in page.lines)
-        sure = [r for r, grid in grids.items() if is_table(grid, page.drawing, r.ruled, amid_prose)]
+        place = self.sheet.number, self.sheet.turn
+        grids = find_tables(page, self.guests, settings, *place, bool(for_tables)) if wanted else []
+        sure = [table for table in grids if table.sure]
         prose = [line for line in page.prose if not any(region.holds(line) for region in grids)]
         walls = [*self.captions, *grids, *prose]
-        tables: dict[Caption, Region] = {}
+        tables: dict[Caption, FoundTable] = {}
         for kind, regions in (("table", list(grids)), ("figure", sure)):
             captions = [caption for caption in for_tables if caption.label.kind == kind]
             regions = [region for region in regions if region not in tables.values()]
             tables |= pair_captions(
-                captions, regions, walls, settings.table_captions, "above", grids.keys() - sure
+                captions, regions, walls, settings.table_captions, "above", {*grids} - {*sure}
             )
         # A table that is a picture, or that no grid was found for, is cut out as a figure.
         spare = [
@@ -114,16 +104,16 @@ class _SheetReader:
         for caption, box in figures.items():
             # What an author calls a figure may be a table.
             region = next((r for r in sure if r.shared_area(box) > 0.75 * box.area), None)
-            if region and region not in tables.values() and grids[region].filled > 0.85:
+            if region and region not in tables.values() and region.filled > 0.85:
                 tables[caption] = region
         for caption, region in tables.items():
-            self._add_table(grids[region], self._lines_in(region), caption)
+            self._add_table(region, caption)
         for caption, box in figures.items():
             if caption not in tables:
                 self._add_figure(box, caption, images)
         for region in sure if settings.pdf_tables == "all" else ():
             if all(region.shared_area(other) < 0.3 * region.area for other in self.sheet.exhibits):
-                self._add_table(grids[region], self._lines_in(region), None)
+                self._add_table(region, None)
         rest = [line for line in page.lines if line not in self.used]
         self.sheet.paragraphs = make_paragraphs(rest, page.prose)
         return self.used
@@ -166,33 +156,7 @@ class _SheetReader:
         right = min((w.left for w in beside if w.x > caption.x), default=frame.right)
         return Box(left, top, right, bottom)
 
-    def _grids(self) -> dict[Region, Grid]:
-        grids: dict[Region, Grid] = {}
-
-        def is_free(region: Region) -> bool:
-            return all(region.distance(other) > -2 for other in grids)
-
-        def consider(region: Region) -> None:
-            layout = lay_out(region, self._lines_in(region), self.page.drawing)
-            if layout and len(layout.cores) > 1:
-                if (layout.pieces[-1].row + 1) * len(layout.cores) > self.settings.max_table_cells:
-                    raise DocumentError(
-                        "table_too_large",
-                        f"a table on page {self.sheet.number} has too many cells; "
-                        "raise --max-table-cells",
-                    )
-                if could_be_table(grid := build_grid(layout)):
-                    grids[region] = grid
-
-        for region in ruled_regions(self.page):
-            if is_free(region):
-                consider(extend_ruled(region, self.page, list(grids)))
-        for region in aligned_regions(self.page, list(grids)):
-            if is_free(region):
-                consider(region)
-        return grids
-
-    def _figures(self, captions: list[Caption], tables: list[Region]) -> dict[Caption, Box]:
+    def _figures(self, captions: list[Caption], tables: list[FoundTable]) -> dict[Caption, Box]:
         if not captions:
             return {}
         page = self.page
@@ -213,12 +177,11 @@ class _SheetReader:
         self.used.update(all_lines)
         return caption.text if caption else "", all_lines[0].order if all_lines else 0
 
-    def _add_table(self, grid: Grid, lines: list[Line], caption: Caption | None) -> None:
-        box = grid.layout.box
-        text, order = self._take(lines, caption)
-        table = finish_table(grid, self.sheet.number, self.sheet.turn)
+    def _add_table(self, box: FoundTable, caption: Caption | None) -> None:
+        text, order = self._take(box.lines, caption)
+        table = box.table()
         above = not caption or caption.y < box.y
-        self._add(Exhibit(*box.edges, text, table, order, grid.layout.xs, above), caption)
+        self._add(Exhibit(*box.edges, text, table, order, box.dividers, above), caption)
 
     def _add_figure(self, box: Box, caption: Caption, images: bool) -> None:
         lines = [line for line in self._lines_in(box) if line not in self.used]

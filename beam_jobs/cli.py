@@ -1,6 +1,7 @@
 """The `docbeam` command. A command's module is imported only when it is called."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.environ.setdefault(variable, "1")
     # Arrow's own allocator holds on to a fifth of a worker's memory, and is no faster here.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # A console that is not UTF-8 cannot show every file name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     from transforms.storage import StorageError
 
     try:
@@ -79,7 +83,7 @@ def _top_parser() -> argparse.ArgumentParser:
     from importlib.metadata import version
 
     parser = argparse.ArgumentParser(
-        "docbeam", description="HTML, XML and PDF to Parquet datasets, on Apache Beam."
+        "docbeam", description="Documents to Parquet datasets, on Apache Beam."
     )
     parser.add_argument("--version", action="version", version=f"docbeam {version('docbeam')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from beam_jobs.options.arguments import accept_beam_options, add_settings, positive, read_settings
-from beam_jobs.runners.runner import Runner, import_beam
+from beam_jobs.runners.runner import Runner, StillRunning, import_beam
 from beam_jobs.status import state, summary
 from schemas.errors import JobError, UsageError
 from schemas.plan import PendingShard
@@ -77,6 +77,7 @@ def run(args: argparse.Namespace) -> int:
 
     from transforms.output.launch import prepare, sole_use
     from transforms.output.plan import Redo
+    from transforms.output.tidy import remove_leftovers
 
     default = _LARGEST_DASK_SHARD if runner.name == "dask" else LARGEST_SHARD
     largest = args.shard_mb * MIB if args.shard_mb else default
@@ -94,6 +95,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"Submitted. Follow the job with: docbeam status {folder.path}")
             return 0
         launch.run.refresh()
+        remove_leftovers(launch.run)
         folder.write_record({**launch.run.record, **state(launch.run)})
     print(summary(launch.run), flush=True)
     _check_outcome(launch.run, args.max_error_rate)
@@ -105,7 +107,7 @@ def build_job(shards: Any, settings: Settings, folder: OutputFolder, schemas: An
     from transforms.ptransforms.shards import ReadShards, WriteParts
     from transforms.ptransforms.stages import through_stages
 
-    through_stages(shards | ReadShards(settings), settings) | WriteParts(folder, schemas)
+    through_stages(shards | ReadShards(folder, settings), settings) | WriteParts(folder, schemas)
 
 
 def _run_pending(runner: Runner, launch: "Launch", settings: Settings) -> bool:
@@ -117,9 +119,11 @@ def _run_pending(runner: Runner, launch: "Launch", settings: Settings) -> bool:
     build = partial(build_job, settings=settings, folder=launch.run.folder, schemas=launch.schemas)
     progress = Progress(launch.run)
     try:
-        return runner.run(build, shards, tick=progress.tick, describe=_describe)
+        return runner.run(build, shards, tick=progress.tick, describe=_describe, retry=True)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"interrupted. {_RESUME}") from None
+    except StillRunning:
+        raise
     except (JobError, storage.StorageError) as error:
         raise JobError(f"{error}\n{_RESUME}") from error
     finally:
@@ -192,6 +196,9 @@ def _announce(launch: "Launch") -> None:
     if left < planned:
         done = f"{planned - left:,} of {planned:,} shards are done already"
         print(f"{done}; {left:,} to do" if left else f"Nothing to do: {done}", file=sys.stderr)
+    if launch.relocated:
+        note = f"{launch.relocated:,} files have moved since they were converted"
+        print(f"{note}; their rows are made again, with the new paths", file=sys.stderr)
     if launch.gone:
         note = f"Keeping the rows of {launch.gone:,} files that are not among the inputs"
         print(f"{note}; --prune removes them", file=sys.stderr)
@@ -209,6 +216,7 @@ def _check_outcome(run: Run, max_error_rate: float) -> None:
         raise JobError("the pipeline ended with shards undone; do all workers share the output?")
     if not counts.documents:
         raise JobError("no document could be read" + (f"; see {errors}" if failed else ""))
+    failed -= counts.errors["no_text"]  # a photograph or a logo is no failure
     if (rate := failed / (failed + counts.documents)) > max_error_rate:
         raise JobError(f"{rate:.1%} of the documents failed, past --max-error-rate; see {errors}")
 

@@ -60,6 +60,8 @@ class Plan:
     generation: int = 0
     # Hidden files that the last launch passed over.
     hidden: int = 0
+    # Shards of the plan before this one, whose files are yet to be removed.
+    retired: tuple[str, ...] = ()
 
 
 class PendingShard(NamedTuple):
@@ -98,3 +100,5 @@ class Marker:
     # The documents converted from each source, so that one file can be taken out later.
     sources: Counter[str] = field(default_factory=Counter)
     seconds: float = 0.0
+    # Documents that were converted without their scanned pages, which OCR could add.
+    unread: int = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -50,10 +51,15 @@ class Document:
 
 def failed(origin: Origin, stage: str, error: BaseException) -> Document:
     """Return a finished document whose only row is in `errors`."""
+    # Its frames hold the memory that ran out.
+    traceback.clear_frames(error.__traceback__)
     if isinstance(error, DocumentError):
         reason, message = error.reason, error.message
     elif isinstance(error, MemoryError):
-        reason, message = "out_of_memory", "the worker ran out of memory; give it more and retry"
+        reason, message = (
+            "out_of_memory",
+            "memory ran out; give the worker more, then add --retry-errors",
+        )
     else:
         reason = "internal_error"
         message = f"{type(error).__name__}: {error}; this is a fault in docbeam, please report it"

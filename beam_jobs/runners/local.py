@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -29,6 +30,8 @@ _IN_MEMORY = ["--direct_running_mode=in_memory", "--direct_num_workers=1"]
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 # How long the PDF reader of a killed worker takes to notice and leave.
 _ORPHAN_SECONDS = 0.2
+# One worker may die of a document, and the next by chance.
+_MOST_ATTEMPTS = 3
 
 
 class _Share(NamedTuple):
@@ -38,6 +41,8 @@ class _Share(NamedTuple):
     # Shared integers: the next item that no one has, and the item that this worker has.
     next_item: Any
     current_item: Any
+    # An item that a dead worker left, to be done first.
+    left_item: int | None
 
 
 # Set in a worker process. Beam pickles the pipeline, and shared memory cannot be pickled.
@@ -51,26 +56,40 @@ def run_locally(
     flags: list[str],
     tick: Callable[[], None],
     describe: Callable[[T], str],
+    retry: bool,
 ) -> None:
-    """Run until all the work is done or one worker fails. No worker outlives the call."""
+    """Run until all the work is done or an item fails. No worker outlives the call."""
     # A forked worker starts with Beam imported. Elsewhere, forking is not safe.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     next_item = context.Value("q", 0)
     running: dict[Any, tuple[BaseProcess, Any]] = {}
-    sys.stdout.flush()
+    deaths: Counter[int] = Counter()
+
+    def start(left_item: int | None = None) -> None:
+        current = context.RawValue("q", -1 if left_item is None else left_item)
+        receiver, sender = context.Pipe(duplex=False)
+        share = _Share(work, next_item, current, left_item)
+        process = context.Process(target=_work, args=(build, share, flags, sender))
+        sys.stdout.flush()
+        process.start()
+        running[receiver] = (process, current)
+        sender.close()
+
     try:
         for _ in range(min(workers, len(work))):
-            share = _Share(work, next_item, context.RawValue("q", -1))
-            receiver, sender = context.Pipe(duplex=False)
-            process = context.Process(target=_work, args=(build, share, flags, sender))
-            process.start()
-            running[receiver] = (process, share.current_item)
-            sender.close()
+            start()
         while running:
             for receiver in wait(list(running), TICK_SECONDS):
                 process, current = running[receiver]
-                doing = f" while on {describe(work[current.value])}" if current.value >= 0 else ""
-                _join(process, receiver, doing)
+                item = current.value
+                try:
+                    _join(process, receiver, f" while on {describe(work[item])}" * (item >= 0))
+                except JobError:
+                    deaths[item] += 1
+                    if not retry or deaths[item] == _MOST_ATTEMPTS:
+                        raise
+                    process.join()
+                    start(item if item >= 0 else None)
                 del running[receiver]
             tick()
     finally:
@@ -130,6 +149,8 @@ def _run_pipeline(build: Build, flags: list[str]) -> None:
 
 
 def _claim(_: bytes) -> Iterator[Any]:
+    if _share.left_item is not None:
+        yield _share.work[_share.left_item]
     while True:
         with _share.next_item.get_lock():
             item = _share.next_item.value

@@ -1,21 +1,25 @@
-"""A progress bar from the markers in the output, so it works on every runner."""
+"""Progress from the markers in the output, so it works on every runner."""
 
+import contextlib
+import sys
 import time
 
 from tqdm import tqdm
 
+from schemas.errors import UsageError
 from transforms.output.run import Run
+from transforms.storage import StorageError
 
 # Listing many markers, or a remote folder, is slow; it may take this share of the time.
 _SHARE_OF_TIME = 0.02
+_SECONDS_BETWEEN_LINES = 30
 
 
 class Progress:
-    """Draws on a terminal only."""
+    """A bar on a terminal, and otherwise a line now and then."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._next_look = 0.0
         self._total = sum(pending.shard.weight for pending in run.pending())
         tqdm.monitor_interval = 0  # no thread may be running when the workers fork
         self._bar = tqdm(
@@ -25,17 +29,26 @@ class Progress:
             leave=False,
             smoothing=0,
         )
+        self._pause = _SECONDS_BETWEEN_LINES if self._bar.disable else 0
+        self._next_look = time.monotonic() + self._pause
 
     def tick(self) -> None:
         """Look for finished shards, if it is time to."""
         started = time.monotonic()
-        if self._bar.disable or started < self._next_look:
+        if started < self._next_look:
             return
-        self._run.refresh()
+        # The job goes on whether or not its progress can be seen.
+        with contextlib.suppress(StorageError, UsageError):
+            self._run.refresh()
         counts = self._run.counts
-        self._bar.n = self._total - sum(pending.shard.weight for pending in self._run.pending())
-        self._bar.set_postfix_str(f"{counts.documents:,} done, {counts.errors.total():,} failed")
-        self._next_look = started + (time.monotonic() - started) / _SHARE_OF_TIME
+        done = self._total - sum(pending.shard.weight for pending in self._run.pending())
+        tally = f"{counts.documents:,} done, {counts.errors.total():,} failed"
+        if self._bar.disable:
+            print(f"{time.strftime('%X')} {done / self._total:.0%}: {tally}", file=sys.stderr)
+        else:
+            self._bar.n = done
+            self._bar.set_postfix_str(tally)
+        self._next_look = started + max((time.monotonic() - started) / _SHARE_OF_TIME, self._pause)
 
     def close(self) -> None:
         """Clear the bar."""

@@ -21,6 +21,10 @@ _LOCAL_RUNNERS = ("", "direct", "switchingdirect", "fnapi")
 _ASSUMED_CLUSTER_WORKERS = 32
 
 
+class StillRunning(JobError):
+    """The launcher lost touch with a job that may go on without it."""
+
+
 def import_beam() -> None:
     """Import Beam without the collector, which would walk its many objects again and again."""
     if "apache_beam" not in sys.modules:
@@ -60,16 +64,18 @@ class Runner:
         *,
         tick: Callable[[], None] = lambda: None,
         describe: Callable[[T], str] = str,
+        retry: bool = False,
     ) -> bool:
         """Run the pipeline, calling `tick` now and then. Return False if it was only submitted.
 
         `describe` names an item of work in the message about a worker that died on it.
+        With `retry`, another local worker takes that item up, as a cluster's would.
         """
         import_beam()
         if self.is_local:
             from beam_jobs.runners.local import run_locally
 
-            run_locally(build, work, self.workers, self.flags, tick, describe)
+            run_locally(build, work, self.workers, self.flags, tick, describe, retry)
             return True
         try:
             return self._run_remotely(build, work, tick)
@@ -137,8 +143,24 @@ def _wait(result: Any, tick: Callable[[], None]) -> None:
     except KeyboardInterrupt:
         result.cancel()
         raise
+    if error := ended.exception():
+        if _has_ended(result):
+            raise error
+        raise StillRunning(
+            f"lost touch with the job ({error}), which may still be running. Follow it on the "
+            "runner or with `docbeam status`, and launch it again only once it has ended"
+        )
     if (state := ended.result()) != "DONE":
-        raise JobError(f"the pipeline ended in the state {state}")
+        raise JobError(f"the pipeline ended in the state {state}; see the runner's log")
+
+
+def _has_ended(result: Any) -> bool:
+    from apache_beam.runners.runner import PipelineState
+
+    try:
+        return bool(PipelineState.is_terminal(result.state))
+    except Exception:
+        return False
 
 
 def _create_runner(name: str) -> Any:

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import crawl, page, pdf, rows, titles, warc_gz, write
+from tests.samples import ROOT, crawl, page, pdf, rows, titles, warc_gz, write
 from transforms.formats.html import parse
 from transforms.linearize import rows as linearizer
+from transforms.sources import batches
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and /proc")
 
@@ -71,12 +72,48 @@ def extract(docbeam, tmp_path):
     return lambda: docbeam("extract", tmp_path / "in", "-o", tmp_path / "out", "--content=all")
 
 
-def test_a_dead_worker_ends_the_job(extract, tmp_path, monkeypatch):
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def run_out(*_):
+    raise MemoryError
+
+
+def test_a_worker_that_dies_by_chance_costs_nothing(extract, tmp_path, monkeypatch):
+    monkeypatch.setattr(parse, "parse_html", die)  # only in the worker, not in its child
+    assert extract().status == 0 and titles(tmp_path / "out") == ["Page a", "Page b"]
+    assert not rows(tmp_path / "out", "errors") and not list((tmp_path / "out").rglob(".*"))
+    assert not list((tmp_path / "out/_docbeam/begun").iterdir())
+
+
+DEADLY = """
+import os, sys
+from transforms.formats.html import parse
+def parse_or_die(data, *rest, original=parse.parse_html):
+    return os.kill(os.getpid(), 9) if b"Page b" in data else original(data, *rest)
+parse.parse_html = parse_or_die
+"""
+
+
+def test_a_document_that_kills_any_process_costs_its_own_row(tmp_path):
+    write(tmp_path, {"site/sitecustomize.py": DEADLY.encode()})
+    inputs = write(tmp_path / "in", {f"{name}.html": page(name) for name in "abc"})
+    command = [sys.executable, "-m", "beam_jobs.extract", inputs, "-o", tmp_path / "out"]
+    path = os.pathsep.join([str(tmp_path / "site"), str(ROOT)])
+    subprocess.run(command, env={**os.environ, "PYTHONPATH": path}, check=True)
+    assert titles(tmp_path / "out") == ["Page a", "Page c"]
+    [error] = rows(tmp_path / "out", "errors")
+    assert (error["source"], error["reason"]) == (str(inputs / "b.html"), "crash")
+
+
+@pytest.mark.parametrize("fault", [die, run_out])
+def test_workers_that_always_die_end_the_job(extract, tmp_path, monkeypatch, fault):
     with monkeypatch.context() as patch:
-        patch.setattr(parse, "parse_html", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+        patch.setattr(batches, "read_slice", fault)
         died = extract()
-    assert died.status == 1
-    assert f"a worker was ended by SIGKILL while on {tmp_path}/in/a.html" in died.err
+    cause = f"ended by SIGKILL while on {tmp_path}/in/a.html" if fault is die else "MemoryError"
+    assert died.status == 1 and cause in died.err
     assert extract().status == 0 and titles(tmp_path / "out") == ["Page a", "Page b"]
 
 

@@ -44,6 +44,11 @@ class OutputFolder:
         """The folder of markers."""
         return storage.join(self.records, "done")
 
+    @property
+    def begun(self) -> str:
+        """The folder with an empty file for each shard that is begun but not done."""
+        return storage.join(self.records, "begun")
+
     def dataset(self, name: str) -> str:
         """Return a dataset's folder."""
         return storage.join(self.path, name)
@@ -154,6 +159,7 @@ def _parse_marker(data: bytes) -> Marker:
         Counts(counts["documents"], *tallies),
         Counter(stored["sources"]),
         stored["seconds"],
+        stored.get("unread", 0),
     )
 
 
@@ -169,4 +175,4 @@ def _parse_plan(data: bytes) -> Plan:
         )
         for shard in stored["shards"]
     ]
-    return Plan(shards, stored["generation"], stored["hidden"])
+    return Plan(shards, stored["generation"], stored["hidden"], tuple(stored.get("retired", ())))

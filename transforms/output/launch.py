@@ -36,6 +36,8 @@ class Launch(NamedTuple):
     schemas: dict[str, pa.Schema]
     # Files that have rows in the folder but are not among the inputs.
     gone: int
+    # Files that were converted before under another path.
+    relocated: int
 
 
 def prepare(
@@ -48,7 +50,7 @@ def prepare(
     overwrite: bool,
 ) -> Launch:
     """Return the launch. Every check comes before the first change to the folder."""
-    record = make_record(settings)
+    record = make_record(settings) | {"output": folder.path}
     earlier = None if overwrite else _earlier_run(folder)
     stored = None
     if earlier:
@@ -59,9 +61,11 @@ def prepare(
     if earlier is None:
         tidy.clear(folder)
         folder.write_record(record)
-    run = replace(earlier, record=record) if earlier else Run(folder, record, Plan(), {})
-    plan, gone = revise_plan(run, inputs, redo, cut)
-    run = tidy.adopt_plan(run, plan)
+    # The old place of the folder tells which inputs have moved with it.
+    placed = record | {"output": earlier.record.get("output", folder.path)} if earlier else record
+    run = replace(earlier, record=placed) if earlier else Run(folder, record, Plan(), {})
+    plan, gone, relocated = revise_plan(run, inputs, redo, cut)
+    run = replace(tidy.adopt_plan(run, plan), record=record)
     # Only now, so that raised limits are not recorded before their retries are planned.
     folder.write_record(record)
     schemas = {name: SCHEMAS[name] for name in settings.dataset_names}
@@ -70,7 +74,7 @@ def prepare(
             [*schemas["documents"], *kept], schemas["documents"].metadata
         )
     tidy.write_schema_parts(folder, schemas)
-    return Launch(run, schemas, gone)
+    return Launch(run, schemas, gone, relocated)
 
 
 def _earlier_run(folder: OutputFolder) -> Run | None:
@@ -102,7 +106,9 @@ def sole_use(folder: OutputFolder) -> Iterator[None]:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 if time.monotonic() > deadline:
-                    raise JobError(f"another docbeam job is writing to {folder.path}") from None
+                    raise JobError(
+                        f"another docbeam job is writing to {folder.path}; wait for it"
+                    ) from None
                 time.sleep(0.05)
                 continue
             except OSError:

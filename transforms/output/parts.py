@@ -114,7 +114,9 @@ class PartWriter:
             if len(documents) == 1:
                 if results[0].error:
                     raise
-                problem = DocumentError("unwritable", f"a value does not fit its column: {error}")
+                cause = f"a value does not fit its column: {error}"
+                advice = "correct the input, or leave the column out of --keep-columns"
+                problem = DocumentError("unwritable", f"{cause}; {advice}")
                 documents = [failed(documents[0].origin, "write", problem)]
             for document in documents:
                 self._add([document])
@@ -126,6 +128,7 @@ class PartWriter:
             self._files[dataset].add(rows)
         self._marker.counts.add(count_results(results, self._schemas))
         self._marker.sources.update(each.document["source"] for each in results if each.document)
+        self._marker.unread += sum(map(_has_unread_pages, results))
 
     def _commit(self, last: bool) -> Marker:
         for file in self._files.values():
@@ -137,6 +140,11 @@ class PartWriter:
         self._marker.seconds = round(max(time.time() - self._started, 0), 3)
         self._folder.write_marker(self._marker)
         return self._marker
+
+
+def _has_unread_pages(result: Result) -> bool:
+    warnings = result.document["warnings"] if result.document else []
+    return any(each["code"] in ("no_text_layer", "unreadable_text") for each in warnings)
 
 
 def _to_arrow(rows: Sequence[Row], schema: pa.Schema) -> pa.RecordBatch:

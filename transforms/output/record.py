@@ -19,6 +19,8 @@ from transforms.settings import Settings
 _LIBRARIES = ("docbeam", "apache-beam", "pyarrow", "selectolax", "lxml", "pypdfium2", "numpy")
 # Raising one of these changes no document that was converted, only which are errors.
 _LIMITS = {each.name for each in fields(Limits)}
+# A retry may change these, to read the scans that an earlier launch could not.
+_OCR = {"ocr", "ocr_languages"}
 
 
 def with_absolute_files(settings: Settings) -> Settings:
@@ -63,7 +65,7 @@ def check_same_rows(old: dict[str, Any], new: dict[str, Any], *, retry_errors: b
     for name, now in new["settings"].items():
         before = old["settings"].get(name, getattr(Settings, name))
         if old["sha256"].get(name, before) != new["sha256"].get(name, now):
-            only_raised = only_raised and name in _LIMITS and now > before
+            only_raised &= name in _OCR or (name in _LIMITS and now > before)
             causes.append(
                 f"the file of {flag(name)} has changed"
                 if before == now
@@ -71,7 +73,7 @@ def check_same_rows(old: dict[str, Any], new: dict[str, Any], *, retry_errors: b
             )
     if causes and not (only_raised and retry_errors):
         advice = (
-            "Add --retry-errors to convert the documents that the old limit refused"
+            "Add --retry-errors to convert the documents that the old setting refused"
             if only_raised
             else "Use the same settings, another --output, or --overwrite to start again"
         )

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from schemas.errors import UsageError
 from schemas.plan import Marker, Plan
 from schemas.records import DATASETS
 from transforms import storage
@@ -23,6 +24,9 @@ def adopt_plan(run: Run, plan: Plan) -> Run:
     The plan goes first, so the next launch completes whatever is left undone here.
     """
     folder = run.folder
+    planned = {shard.id for shard in plan.shards}
+    own = planned | _own_shards(run.plan)
+    plan = replace(plan, retired=tuple(sorted(own - planned)))
     if plan != run.plan:
         folder.write_plan(plan)
     run = replace(run, plan=plan)
@@ -31,28 +35,39 @@ def adopt_plan(run: Run, plan: Plan) -> Run:
     storage.delete([folder.marker_path(key) for key in folder.list_markers() - valid.keys()])
     for dataset in DATASETS:
         stale = folder.list_parts(dataset) - valid.keys()
-        storage.delete([folder.part_path(dataset, key) for key in stale])
-    _remove_temporary_files(folder)
+        storage.delete([folder.part_path(dataset, key) for key in stale if key[0] in own])
+    remove_leftovers(run)
     missing = run.missing_parts()
     for shard in plan.shards:
         for marker in run.done_parts(shard):
             if shard.closed and (shard.moved or (marker.shard, marker.part) in missing):
                 _take_out(folder, marker, shard.moved)
-    if any(shard.moved for shard in plan.shards):
-        plan = replace(plan, shards=[replace(shard, moved=()) for shard in plan.shards])
+    if plan.retired or any(shard.moved for shard in plan.shards):
+        shards = [replace(shard, moved=()) for shard in plan.shards]
+        plan = replace(plan, shards=shards, retired=())
         folder.write_plan(plan)
     return replace(run, plan=plan)
 
 
 def clear(folder: OutputFolder) -> None:
-    """Remove every file that docbeam wrote, and no other."""
-    folder.write_plan(Plan())
+    """Remove every file that docbeam wrote here. Without a plan, a part's name must tell."""
+    parts = {dataset: folder.list_parts(dataset) for dataset in DATASETS}
+    try:
+        own = _own_shards(folder.read_plan())
+    except UsageError:
+        own = {shard for keys in parts.values() for shard, _ in keys}
+    folder.write_plan(Plan(retired=tuple(sorted(own))))
     storage.delete([folder.marker_path(key) for key in folder.list_markers()])
-    _remove_temporary_files(folder)
-    for dataset in DATASETS:
-        parts = [folder.part_path(dataset, key) for key in folder.list_parts(dataset)]
-        storage.delete([*parts, storage.join(folder.dataset(dataset), SCHEMA_PART)])
+    remove_leftovers(Run(folder, {}, Plan(), {}))
+    for dataset, keys in parts.items():
+        paths = [folder.part_path(dataset, key) for key in keys if key[0] in own]
+        storage.delete([*paths, storage.join(folder.dataset(dataset), SCHEMA_PART)])
         storage.remove_if_empty(folder.dataset(dataset))
+
+
+def _own_shards(plan: Plan) -> set[str]:
+    """Return the shards whose parts are this folder's own. Users move in parts of other runs."""
+    return {*(shard.id for shard in plan.shards), *plan.retired}
 
 
 def write_schema_parts(folder: OutputFolder, schemas: dict[str, pa.Schema]) -> None:
@@ -62,8 +77,12 @@ def write_schema_parts(folder: OutputFolder, schemas: dict[str, pa.Schema]) -> N
             DatasetFile(folder.dataset(dataset), SCHEMA_PART, schema).commit()
 
 
-def _remove_temporary_files(folder: OutputFolder) -> None:
-    for each in (folder.records, folder.done, *map(folder.dataset, DATASETS)):
+def remove_leftovers(run: Run) -> None:
+    """Remove what stopped workers left behind. No worker may be running."""
+    folder = run.folder
+    ended = set(storage.list_names(folder.begun)) - {each.shard.id for each in run.pending()}
+    storage.delete([storage.join(folder.begun, name) for name in ended])
+    for each in (folder.records, folder.done, folder.begun, *map(folder.dataset, DATASETS)):
         names = [name for name in storage.list_names(each) if storage.is_temporary(name)]
         storage.delete([storage.join(each, name) for name in names])
 

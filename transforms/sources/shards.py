@@ -20,10 +20,13 @@ _SHARDS_FOR_EACH_WORKER = 8
 # Every slice of a stream decompresses the whole of its file.
 _MOST_STREAM_SLICES = 32
 _COST_OF_OPENING = 32 * 1024
+# However small a file with pages is, it may be a scan that takes seconds.
+_COST_OF_PAGES = 2 * MIB
 # How much more work a byte is than a byte of HTML.
 _DENSE_FACTOR = 5
 _DENSE = (".parquet", ".pq", ".zip", ".tgz")
 _SEEKABLE = (".warc.gz", ".parquet", ".pq", ".zip")
+_PAGED = tuple(suffix for format in FORMATS.values() if format.draw for suffix in format.suffixes)
 _COSTS = {suffix: format.cost for format in FORMATS.values() for suffix in format.suffixes}
 
 
@@ -62,7 +65,7 @@ def _weight(file: InputFile) -> int:
     plain = without_compression_suffix(name)
     cost = _COSTS.get(splitext(plain)[1], 1)
     cost *= _DENSE_FACTOR if name.endswith(_DENSE) or plain != name else 1
-    return file.size * cost + _COST_OF_OPENING
+    return file.size * cost + (_COST_OF_PAGES if plain.endswith(_PAGED) else _COST_OF_OPENING)
 
 
 def _groups(files: list[InputFile], target: int) -> Iterator[tuple[list[FileSlice], int]]:

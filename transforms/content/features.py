@@ -9,7 +9,8 @@ from transforms.content import characters as kinds
 from transforms.content.arrays import Floats, Ints, path_fold, path_sums
 from transforms.content.characters import Characters, Hashes, scramble
 from transforms.content.declared import Declared, read_declared
-from transforms.content.layout import TAGS, Nodes, UnitTree, lay_out
+from transforms.content.layout import TAG_NUMBERS, TAGS, Nodes, UnitTree, lay_out
+from transforms.content.links import LINK_KINDS, Links, Notes, find_notes, read_links
 from transforms.content.places import PLACE_NAMES, describe_places
 from transforms.content.tokens import Bag, buckets_of, read_names, word_bag
 
@@ -40,6 +41,8 @@ _UNDER = {
     "aside": "aside dialog",
     "form": "form",
     "noscript": "noscript",
+    "term": "dt summary",
+    "listing": "pre",
 }
 # How many of these elements a unit holds.
 _COUNTED = {
@@ -86,8 +89,11 @@ _RUN_SHARES = (
     "topic_words",
     "teaser_link",
     "linked_heading",
+    "after_image",
+    "before_image",
 )
-_SHARE_NAMES = (*(f"in_{name}" for name in _UNDER), *_KIND_SHARES, *_RUN_SHARES)
+_UNDER_NAMES = [f"in_{name}" for name in (*_UNDER, *LINK_KINDS)]
+_SHARE_NAMES = (*_UNDER_NAMES, *_KIND_SHARES, *_RUN_SHARES)
 FEATURE_NAMES = (*_SHARE_NAMES, *_COUNTED, *PLACE_NAMES)
 COLUMNS = {name: column for column, name in enumerate(FEATURE_NAMES)}
 _SMALL_SHARES = [
@@ -127,6 +133,7 @@ class NodeFeatures:
     # Units with the same path of tags and classes have the same number.
     twins: Ints
     signatures: Hashes
+    notes: Notes
 
     def column(self, name: str) -> Floats:
         """Return one feature of every unit."""
@@ -143,7 +150,8 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     if not len(layout):
         empty = Bag(layout.leaves, layout.leaves, layout.sizes)
         none = layout.leaves
-        return NodeFeatures(nodes, layout, table, page, empty, empty, none, none.astype(np.uint32))
+        signatures, notes = none.astype(np.uint32), Notes(none, none, none)
+        return NodeFeatures(nodes, layout, table, page, empty, empty, none, signatures, notes)
 
     text_units = layout.unit_of_node[nodes.text_nodes]
     owners, hashes = nodes.characters.words()
@@ -155,7 +163,8 @@ def featurize(tree: NodeTree) -> NodeFeatures:
 
     amounts = np.zeros((len(layout), len(_SHARE_NAMES) + len(_COUNTED)))
     shares = dict(zip(_SHARE_NAMES, amounts.T, strict=False))
-    _measure_runs(amounts, shares, nodes, layout)
+    links = read_links(tree, nodes)
+    _measure_runs(amounts, shares, nodes, layout, links)
     matches = _measure_words(shares, word_units, hashes, declared, layout)
     slots = layout.unit_of_node * (len(_COUNTED) + 1) + _COUNTED_SLOTS[nodes.tags]
     counted = np.bincount(slots, minlength=len(layout) * (len(_COUNTED) + 1))
@@ -170,11 +179,12 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     table[:, first_place:] = np.array([places[name] for name in PLACE_NAMES], np.float32).T
     np.minimum(table, _CEILINGS, out=table)
     words = word_bag(word_units, hashes)
-    return NodeFeatures(nodes, layout, table, page, names, words, twins, signatures)
+    notes = find_notes(tree, nodes, layout, links)
+    return NodeFeatures(nodes, layout, table, page, names, words, twins, signatures, notes)
 
 
 def _measure_runs(
-    amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layout: UnitTree
+    amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layout: UnitTree, links: Links
 ) -> None:
     """Fill in how much of each run's text is under each tag, of each kind and so on."""
     leaves, text_sizes = layout.leaves, nodes.text_sizes
@@ -182,11 +192,13 @@ def _measure_runs(
     spoken = np.flatnonzero(text_sizes)
     spoken_nodes = nodes.text_nodes[spoken]
     firsts = np.searchsorted(spoken_nodes, layout.cores[leaves])
-    bits = path_fold(np.bitwise_or, _UNDER_BITS[nodes.tags], nodes.parents)[spoken_nodes]
+    bits = _UNDER_BITS[nodes.tags]
+    bits[links.elements] |= np.uint32(1 << len(_UNDER)) << links.kinds
+    bits = path_fold(np.bitwise_or, bits, nodes.parents)[spoken_nodes]
     under = np.unpackbits(bits.astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
     by_text = np.hstack(
         [
-            under[:, : len(_UNDER)] * text_sizes[spoken, None],
+            under[:, : len(_UNDER_NAMES)] * text_sizes[spoken, None],
             nodes.kind_counts[spoken][:, list(_KIND_SHARES.values())],
         ]
     )
@@ -198,6 +210,10 @@ def _measure_runs(
     shares["teaser_link"][leaves] = sizes * (is_link & (sizes >= _TEASER_SIZE))
     headings = shares["in_h1"] + shares["in_h2"] + shares["in_subheading"]
     shares["linked_heading"][leaves] = headings[leaves] * is_link
+    images = np.flatnonzero(nodes.tags == TAG_NUMBERS["img"])
+    in_gaps = np.bincount(np.searchsorted(layout.cores[leaves], images), minlength=len(leaves) + 1)
+    shares["after_image"][leaves] = sizes * (in_gaps[:-1] > 0)
+    shares["before_image"][leaves] = sizes * (in_gaps[1:] > 0)
 
     text = nodes.characters
     lasts = text.offsets[spoken[np.append(firsts[1:], len(spoken)) - 1] + 1] - 2

@@ -21,7 +21,8 @@ TAGS = (
     TEXT,
     *"""a article aside b blockquote br button caption code dd dialog dl dt em figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header i iframe img input label li main meta nav noscript ol p
-    pre script section select small strong svg table td textarea th time title tr ul""".split(),
+    pre script section select small strong summary svg table td textarea th time title tr
+    ul""".split(),
 )
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
 

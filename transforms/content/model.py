@@ -14,14 +14,17 @@ from schemas.errors import UsageError
 from transforms.content.arrays import Floats
 from transforms.content.corrections import Corrections
 from transforms.content.decide import Thresholds
-from transforms.content.features import NodeFeatures
+from transforms.content.features import COLUMNS, NodeFeatures
 from transforms.content.inputs import ClassifierInputs, Lexicon
 from transforms.content.settings import ContentSettings
 from transforms.network import Network
 from transforms.resources import load_resource
 
 # The version also fixes the features and their hashing, without which the weights mean nothing.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_NOT_IN_FORMAT_1 = (
+    "in_term in_listing in_anchor in_jump in_near_link in_far_link after_image before_image".split()
+)
 # Bounds the memory that the rows of a very long page take.
 _UNITS_AT_ONCE = 4096
 
@@ -85,6 +88,8 @@ def read_model(data: bytes) -> ContentModel:
             raise UsageError(f"model format {header['version']} needs a newer docbeam")
         parts = (arrays[f"lexicon_{name}"] for name in ("names", "paths", "words"))
         layers = [(arrays[f"weights_{n}"], arrays[f"biases_{n}"]) for n in range(header["layers"])]
+        if header["version"] == 1:
+            layers[0] = _with_later_features(layers[0][0]), layers[0][1]
         return ContentModel(
             Lexicon(*(part.astype(np.float32) for part in parts)),
             Network(tuple(layers)),
@@ -97,6 +102,12 @@ def read_model(data: bytes) -> ContentModel:
         raise
     except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise UsageError("not a content model from `docbeam train`, or a damaged one") from error
+
+
+def _with_later_features(weights: Floats) -> Floats:
+    """Give a weight of 0 to each feature that format 1 did not have."""
+    columns = np.array(sorted(COLUMNS[name] for name in _NOT_IN_FORMAT_1))
+    return np.insert(weights, columns - np.arange(len(columns)), 0, axis=0)
 
 
 @cache

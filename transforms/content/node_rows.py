@@ -61,7 +61,7 @@ def _unit_columns(
 ) -> dict[str, Any]:
     values = zip(FEATURE_NAMES, features.table[unit].tolist(), strict=True)
     # Most features of a unit are 0; those are left out.
-    columns = {**_NO_UNIT, "features": [(name, value) for name, value in values if value]}
+    columns = {**_NO_UNIT, "features": {name: value for name, value in values if value}}
     if odds is None or decision is None:
         return columns
     return {

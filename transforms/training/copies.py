@@ -1,5 +1,7 @@
 """Cut-down copies of a labelled page. Crawled pages are large; users also bring small ones."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from schemas.nodes import NodeTree
@@ -42,8 +44,12 @@ def copy_of(
         [-1, *numbers[nodes.parents[left[1:]]].tolist()],
         numbers[nodes.ends[left]].tolist(),
         [tree.texts[node] for node in left],
-        [{} if is_plain else tree.attributes[node] for node in left],
+        [_plain(tree.attributes[node]) if is_plain else tree.attributes[node] for node in left],
         [tree.is_block[node] for node in left],
         [int(numbers[node]) for node in tree.hidden if stays[node]],
         body=tree.body,
     )
+
+
+def _plain(attributes: Mapping[str, str | None]) -> Mapping[str, str | None]:
+    return {"href": attributes["href"]} if "href" in attributes else {}

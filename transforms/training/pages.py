@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
 from schemas.errors import DocumentError
 from schemas.nodes import NodeTree
 from schemas.plan import FileSlice
@@ -18,6 +16,7 @@ from transforms.sources.compression import without_compression_suffix
 from transforms.sources.inputs import expand_inputs
 from transforms.sources.settings import InputSettings
 from transforms.sources.slices import read_slice
+from transforms.text.decoding import decode
 from transforms.training.labels import Labels
 
 _LABEL_COLUMNS = [column.name for column in fields(Labels)]
@@ -92,7 +91,7 @@ def _text_beside(path: str) -> str:
     stem = posixpath.splitext(without_compression_suffix(path))[0]
     for suffix in (".txt", ".TXT"):
         if storage.describe(stem + suffix):
-            return html_to_unicode(None, storage.read_file(stem + suffix))[1]
+            return decode(storage.read_file(stem + suffix))
     raise DocumentError("no_labels", f"there is no {stem}.txt with its main text")
 
 

@@ -1,0 +1,1 @@
+"""Manuals as labelled pages: each generator has a known content element."""

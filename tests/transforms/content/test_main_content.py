@@ -227,4 +227,5 @@ def test_a_page_that_is_one_table_keeps_it():
 def test_a_page_with_no_text_is_a_document_with_a_warning():
     result = extract(document('<div id="app"></div><script>start()</script>'))
     assert result.text == ""
-    assert [warning["code"] for warning in result.document["warnings"]] == ["no_content"]
+    codes = [warning["code"] for warning in result.document["warnings"]]
+    assert codes == ["needs_javascript", "no_content"]

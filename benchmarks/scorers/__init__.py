@@ -1,0 +1,1 @@
+"""The measures of accuracy. They import nothing of docbeam, so they judge every tool alike."""

@@ -1,6 +1,7 @@
 """What a page is made of, from the glyphs that a reader gives to paragraphs."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,37 @@ class Font(NamedTuple):
     italic: bool
     mono: bool
     math: bool
+
+
+# The font of a form's values and ticks.
+FILLED_IN = Font("", False, False, False, False)
+
+
+class Role(IntEnum):
+    """What a line or paragraph is."""
+
+    TEXT, HEADING, ITEM, CODE, CAPTION, NOTE, TABLE, FIGURE, FURNITURE = range(9)
+
+
+class Tag(NamedTuple):
+    """What a tagged PDF says of some text. `block` and `row` tell its elements apart."""
+
+    role: Role
+    name: str = ""
+    block: int = 0
+    row: int = 0
+
+
+class Tags(NamedTuple):
+    """The edges of a page's text objects, and the tag of each."""
+
+    boxes: Floats
+    tags: list[Tag]
+
+
+@dataclass(slots=True, eq=False)
+class Link(Box):
+    address: str
 
 
 class Glyphs(NamedTuple):
@@ -93,6 +125,9 @@ class PageContent:
     # Whether the fonts mostly do not say which characters they draw. There are no lines then.
     unreadable: bool = False
     warnings: list[Notice] = field(default_factory=list)
+    watermarks: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    tags: Tags | None = None
 
 
 class Lead(NamedTuple):

@@ -1,4 +1,4 @@
-"""What depends on the writing system: spaces, direction, ligatures and accents."""
+"""What depends on the writing system: spaces, direction, and ligatures."""
 
 import itertools
 import re
@@ -16,11 +16,8 @@ _LEFT_TO_RIGHT_RUN = re.compile(r"[\dA-Za-z](?:[\dA-Za-z.,:/%-]*[\dA-Za-z])?")
 _PRESENTATION_FORM = re.compile(
     "[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf\ufe10-\ufe19\ufe35-\ufe44]"
 )
-_ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚¸", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0327", strict=True))
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyAEIOUıcnzCZ])")
 _NEEDS_CLEANING = re.compile(
-    f"{_PRESENTATION_FORM.pattern}|[{''.join(_ACCENTS)}\ud800-\udfff\u0300-\u036f\u3099\u309a]"
-    f"|{RIGHT_TO_LEFT.pattern}"
+    f"{_PRESENTATION_FORM.pattern}|[\ud800-\udfff\u0300-\u036f\u3099\u309a]|{RIGHT_TO_LEFT.pattern}"
 )
 
 
@@ -36,7 +33,6 @@ def clean_word(text: str) -> str:
     if RIGHT_TO_LEFT.search(text):
         text = _LEFT_TO_RIGHT_RUN.sub(lambda run: run[0][::-1], text[::-1])
     text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-    text = _LOOSE_ACCENT.sub(lambda pair: pair[2].replace("ı", "i") + _ACCENTS[pair[1]], text)
     return unicodedata.normalize("NFC", text)
 
 

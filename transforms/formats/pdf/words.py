@@ -1,6 +1,8 @@
 """Glyphs into words and lines, for each direction that text runs in."""
 
 import itertools
+import re
+from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +22,14 @@ _ASCENT = 0.8
 _WORD_GAP = 0.17
 _LINE_GAP = 0.85
 
-_WATERMARK_SIZE = 24
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_SUPERSCRIPTS = dict(
+    zip(
+        "0123456789+-−–()abcdefghijklmnoprstuvwxyz",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
+        strict=True,
+    )
+)
+_ORDINAL = re.compile("st|nd|rd|th|er|re|ère|ème|o")
 _SPACE, _IGNORED = 1, 2
 _CLASSES = np.zeros(0x10000, np.uint8)
 _CLASSES[[*range(32), *range(0x7F, 0xA0), *range(0x200B, 0x2010), 0xFEFF, 0xFFFE]] = _IGNORED
@@ -33,8 +41,7 @@ def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
     """Return the lines for each quarter turn, in the frame of that turn, the fullest first."""
     classes = _CLASSES[np.minimum(glyphs.codes, 0xFFFF)]
     turns = np.rint(glyphs.angles / 90).astype(np.intp)
-    watermark = (np.abs(glyphs.angles - 90 * turns) > 15) & (glyphs.sizes > _WATERMARK_SIZE)
-    shown = (classes == 0) & centred_in(glyphs.boxes, frame) & (glyphs.sizes > 0.5) & ~watermark
+    shown = (classes == 0) & centred_in(glyphs.boxes, frame) & (glyphs.sizes > 0.5)
     turns %= 4
     vertical = _written_downwards(glyphs, np.flatnonzero(shown & (turns == 0)))
     turns[vertical] = 1
@@ -57,20 +64,23 @@ def make_line(words: list[Word]) -> Line:
     """Return the line of some words, given from left to right."""
     main, text = words[0], join_words(words)
     if len(words) > 1:
-        weights: dict[tuple[Font, float], int] = {}
-        for word in words if text.isascii() else styled_words(words):
-            style = word.font, word.size
-            weights[style] = weights.get(style, 0) + len(word.text)
-        if len(weights) > 1 or not text.isascii():
+        font, size = main.font, main.size
+        if not text.isascii() or any(w.size != size or w.font is not font for w in words):
+            weights: dict[tuple[Font, float], int] = {}
+            for word in styled_words(words, text):
+                style = word.font, word.size
+                weights[style] = weights.get(style, 0) + len(word.text)
             style = max(weights, key=weights.__getitem__)
             main = next(word for word in words if (word.font, word.size) == style)
     box = words[0].left, main.top, max(words[-1].right, words[0].right), main.bottom
     return Line(*box, text, main.size, main.font, words[0].order, words)
 
 
-def styled_words(words: list[Word]) -> list[Word]:
+def styled_words(words: list[Word], text: str) -> list[Word]:
     """Return the words that show a line's style: its Chinese or Japanese ones, if it has any."""
-    return [word for word in words if WIDE_CHARACTER.search(word.text)] or words
+    if text.isascii() or not WIDE_CHARACTER.search(text):
+        return words
+    return [word for word in words if WIDE_CHARACTER.search(word.text)]
 
 
 def _is_wide(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
@@ -124,12 +134,19 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
     starts = np.flatnonzero(np.append(True, new_word))
     # A word takes its baseline and font from its largest glyph, a letter if it has one.
     count, codes = len(chosen), glyphs.codes[chosen]
-    text = _with_superscripts(text, codes, baseline, sizes, new_word)
+    own_sizes = sizes
     model = _style_models(glyphs, chosen, new_line)
     sizes, font_ids = sizes[model], glyphs.font_ids[chosen[model]]
     rank = (np.rint(np.minimum(sizes, 1e4)).astype(np.intp) * 2 + (codes >= ord("0"))) * count
     main = count - 1 - np.maximum.reduceat(rank + np.arange(count)[::-1], starts) % count
-    texts = [text[a:b] for a, b in zip(starts.tolist(), [*starts[1:].tolist(), count], strict=True)]
+    peer = main[np.cumsum(np.append(False, new_word))]
+    raised = (baseline[peer] - baseline > 0.2 * sizes[peer]) & (own_sizes < 0.9 * own_sizes[peer])
+    spans = zip(starts.tolist(), [*starts[1:].tolist(), count], strict=True)
+    if raised.any():
+        letters = _with_superscripts(text, np.flatnonzero(raised))
+        texts = ["".join(letters[a:b]) for a, b in spans]
+    else:
+        texts = [text[a:b] for a, b in spans]
     top = baseline[main] - _ASCENT * sizes[main]
     words = list(
         map(
@@ -145,25 +162,46 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
         )
     )
     cuts = [*np.flatnonzero(np.append(True, new_line)[starts]).tolist(), len(words)]
-    return [make_line(words[a:b]) for a, b in itertools.pairwise(cuts)]
+    return [make_line(_unspaced(words[a:b])) for a, b in itertools.pairwise(cuts)]
 
 
-def _with_superscripts(
-    text: str,
-    codes: NDArray[np.uint32],
-    baseline: Floats,
-    sizes: Floats,
-    new_word: NDArray[np.bool_],
-) -> str:
-    """Keep an exponent or a note's mark out of the number before it: 10⁶ is not 106."""
-    raised = (np.diff(baseline) < -0.2 * sizes[:-1]) & (sizes[1:] < 0.9 * sizes[:-1])
-    raised &= (codes[:-1] >= ord("0")) & (codes[:-1] <= ord("9")) & ~new_word
-    for start in (np.flatnonzero(raised) + 1).tolist():
-        end = start + 1
-        while end < len(text) and sizes[end] == sizes[start] and not new_word[end - 1]:
-            end += 1
-        text = text[:start] + text[start:end].translate(_SUPERSCRIPTS) + text[end:]
-    return text
+def _with_superscripts(text: str, raised: Ints) -> list[str]:
+    """Keep an exponent or a note's mark out of the word before it: 10⁶ is not 106."""
+    letters = list(text)
+    for run in np.split(raised, np.flatnonzero(np.diff(raised) > 1) + 1):
+        start, end = run[0], run[-1] + 1
+        mark = text[start:end]
+        if text[start - 1].isdecimal() and _ORDINAL.fullmatch(mark):
+            continue
+        if mark == "TM":
+            letters[start:end] = "™", ""
+        elif any(letter.isalpha() and letter not in _SUPERSCRIPTS for letter in mark):
+            letters[start] = "^" + mark[0]
+        else:
+            letters[start:end] = [_SUPERSCRIPTS.get(letter, letter) for letter in mark]
+    return letters
+
+
+def _unspaced(words: list[Word]) -> list[Word]:
+    """Join the letters of a line that is letter-spaced. Its words are parted by wider gaps."""
+    if len(words) < 4 or len(words[1].text) + len(words[2].text) > 3:
+        return words
+    letters = "".join(word.text for word in words if len(word.text) == 1 and word.text.isalpha())
+    if (
+        len(letters) < 0.7 * len(words)
+        or letters.lower() in ascii_lowercase
+        or words[0].font.italic
+    ):
+        return words
+    gaps = [b.left - a.right for a, b in itertools.pairwise(words)]
+    widest, joined = sorted(gaps)[len(gaps) // 2] + _WORD_GAP * words[0].size, words[:1]
+    for gap, word in zip(gaps, words[1:], strict=True):
+        if gap < widest:
+            joined[-1].text += word.text
+            joined[-1].right, joined[-1].order = word.right, word.order
+        else:
+            joined.append(word)
+    return joined
 
 
 def _style_models(glyphs: Glyphs, chosen: Ints, new_line: NDArray[np.bool_]) -> Ints:

@@ -203,7 +203,7 @@ def _breaks(so_far: list[Line], line: Line, near: list[Line], pitch: float) -> b
 
 def _share(line: Line) -> float:
     """Return the share of a line in its main font."""
-    words = line.words if line.text.isascii() else styled_words(line.words)
+    words = styled_words(line.words, line.text)
     own = sum(len(word.text) for word in words if word.font == line.font)
     return own / sum(len(word.text) for word in words)
 

@@ -1,8 +1,7 @@
 """A page's paths and images from pdfium: rules, shading and the ink of figures."""
 
-from collections.abc import Callable
+import ctypes
 from dataclasses import dataclass, field
-from itertools import repeat
 
 import numpy as np
 import pypdfium2
@@ -14,7 +13,9 @@ from transforms.formats.pdf.read.pdfium_calls import (
     address,
     display_matrix,
     function,
+    object_bounds,
     outputs,
+    page_objects,
     transform,
     transform_boxes,
 )
@@ -24,9 +25,11 @@ _DEEPEST_FORM = 12
 # Past these, the objects are the marks of a plot, and their boxes are enough.
 _MOST_FORMS = 200
 _MOST_CLIPS = 100
+_MOST_TEXT_CLIPS = 2000
 _MOST_SEGMENTS = 4000
 _MOST_SHAPES = 3000
 _WHITE = 250
+_FAR_AWAY = 1e6
 
 
 @dataclass
@@ -38,29 +41,55 @@ class _Found:
     paths: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     curves: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
     images: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
-    hidden_text: list[int] = field(default_factory=list)
+    text_windows: dict[int, Floats] = field(default_factory=dict)
     forms: int = 0
 
 
-def read_drawing(page: pypdfium2.PdfPage, frame: Box) -> tuple[Drawing, list[int]]:
-    """Return all that is drawn on a page, as displayed, and the text objects that do not show."""
+def read_drawing(page: pypdfium2.PdfPage, frame: Box) -> tuple[Drawing, dict[int, Floats]]:
+    """Return all that is drawn on a page, as displayed, and the clips that cut text objects."""
     found = _Found()
-    handle = address(page.raw)
-    objects = _members("FPDFPage_CountObjects", function("FPDFPage_GetObject", "ppi"), handle)
-    _read_objects(objects, display_matrix(page), np.array(frame.edges), found, 0)
+    _read_objects(page, 0, display_matrix(page), np.array(frame.edges), found, 0)
     strokes, fills, paths, curves, images = (
         np.vstack(rows)
         for rows in (found.strokes, found.fills, found.paths, found.curves, found.images)
     )
-    return Drawing(*find_rules(strokes, fills), paths, curves, images), found.hidden_text
+    return Drawing(*find_rules(strokes, fills), paths, curves, images), found.text_windows
 
 
-def _members(counter: str, getter: Callable[..., int], handle: int) -> list[int]:
-    return list(map(getter, repeat(handle), range(function(counter, "ip")(handle))))
+def remove_hidden_layers(page: pypdfium2.PdfPage) -> None:
+    """pdfium gives the text of layers that are switched off. Draw each to see whether it shows."""
+    objects = list(page.get_objects(max_depth=1))
+    layers: dict[str, list[pypdfium2.PdfObject]] = {}
+    for number, each in enumerate(objects):
+        raw.FPDFPageObj_SetIsActive(each, False)
+        marks = (raw.FPDFPageObj_GetMark(each, n) for n in range(raw.FPDFPageObj_CountMarks(each)))
+        name = " ".join(str(address(mark)) for mark in marks if _is_layer(mark))
+        if name or each.type == raw.FPDF_PAGEOBJ_FORM:
+            layers.setdefault(name or f"form {number}", []).append(each)
+    hidden: set[int] = set()
+    for members in list(layers.values())[:_MOST_FORMS]:
+        for each in members:
+            raw.FPDFPageObj_SetIsActive(each, True)
+        picture = page.render(
+            500 / max(page.get_size()),
+            fill_color=(0, 0, 0, 0),
+            draw_annots=False,
+            may_draw_forms=False,
+        )
+        if not picture.to_numpy()[..., 3].any():
+            hidden.update(map(id, members))
+        for each in members:
+            raw.FPDFPageObj_SetIsActive(each, False)
+    for each in objects:
+        raw.FPDFPageObj_SetIsActive(each, True)
+        if id(each) in hidden:
+            raw.FPDFPageObj_Transform(each, 1, 0, 0, 1, _FAR_AWAY, _FAR_AWAY)
 
 
-def _bounds(objects: list[int], matrix: Floats) -> Floats:
-    return transform_boxes(outputs("FPDFPageObj_GetBounds", objects, 4, "f4"), matrix)
+def _is_layer(mark: raw.FPDF_PAGEOBJECTMARK) -> bool:
+    name = (raw.FPDF_WCHAR * 3)()
+    raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), ctypes.c_ulong())
+    return bytes(name) == "OC\0".encode("utf-16-le")
 
 
 def _matrix(handle: int, outer: Floats) -> Floats:
@@ -69,43 +98,59 @@ def _matrix(handle: int, outer: Floats) -> Floats:
 
 
 def _read_objects(
-    objects: list[int], matrix: Floats, window: Floats, found: _Found, depth: int
+    page: pypdfium2.PdfPage, form: int, matrix: Floats, window: Floats, found: _Found, depth: int
 ) -> None:
-    kinds = np.fromiter(map(function("FPDFPageObj_GetType", "ip"), objects), int)
-    handles = np.array(objects, np.int64)
+    handles, kinds = page_objects(page, form)
 
-    def visible(kind: int) -> tuple[list[int], Floats, list[int]]:
-        """Return the objects of a kind that show, what shows of them, and the others."""
+    def visible(kind: int) -> tuple[list[int], Floats]:
+        """Return the objects of a kind that show, and what shows of them."""
         chosen = handles[kinds == kind]
         if not len(chosen):
-            return [], np.zeros((0, 4)), []
-        boxes = _visible_parts(chosen.tolist(), matrix, window, in_form=depth > 0)
+            return [], np.zeros((0, 4))
+        boxes = object_bounds(chosen.tolist(), matrix)
+        # On the page itself, small paths are not worth cutting.
+        cut = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 60) | (depth > 0)
+        windows = np.tile(window, (len(chosen), 1))
+        windows[cut] = _windows(chosen[cut].tolist(), matrix, window, _MOST_CLIPS)
+        boxes = np.hstack([np.maximum(boxes, windows)[:, :2], np.minimum(boxes, windows)[:, 2:]])
         shown = (boxes[:, 2:] >= boxes[:, :2]).all(axis=1)
-        return chosen[shown].tolist(), boxes[shown], chosen[~shown].tolist()
+        return chosen[shown].tolist(), boxes[shown]
 
-    paths, boxes, _ = visible(raw.FPDF_PAGEOBJ_PATH)
+    paths, boxes = visible(raw.FPDF_PAGEOBJ_PATH)
     if paths:
         _read_paths(paths, boxes, matrix, found)
-    images, boxes, _ = visible(raw.FPDF_PAGEOBJ_IMAGE)
+    images, boxes = visible(raw.FPDF_PAGEOBJ_IMAGE)
     if images:
         thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < THIN
         found.images.append(boxes[~thin])
         found.paths.append(boxes[thin])
         found.strokes.append(np.column_stack([boxes[thin], np.zeros(thin.sum())]))
     found.paths.append(visible(raw.FPDF_PAGEOBJ_SHADING)[1])
-    if depth:
-        # A figure is often a whole page of another file, cropped.
-        found.hidden_text += visible(raw.FPDF_PAGEOBJ_TEXT)[2]
-    get_member = function("FPDFFormObj_GetObject", "ppp")
-    for form in handles[kinds == raw.FPDF_PAGEOBJ_FORM].tolist() if depth < _DEEPEST_FORM else ():
+    if texts := handles[kinds == raw.FPDF_PAGEOBJ_TEXT].tolist():
+        _read_texts(texts, matrix, window, found)
+    for inner in handles[kinds == raw.FPDF_PAGEOBJ_FORM].tolist() if depth < _DEEPEST_FORM else ():
         found.forms += 1
         if found.forms > _MOST_FORMS:
-            found.paths.append(_bounds([form], matrix))
+            found.paths.append(object_bounds([inner], matrix))
         else:
-            members = _members("FPDFFormObj_CountObjects", get_member, form)
-            _read_objects(
-                members, _matrix(form, matrix), _clip(form, matrix, window), found, depth + 1
-            )
+            clip = _clip(inner, matrix, window)
+            _read_objects(page, inner, _matrix(inner, matrix), clip, found, depth + 1)
+
+
+def _read_texts(texts: list[int], matrix: Floats, window: Floats, found: _Found) -> None:
+    """Note the text objects that a clip cuts, and keep pdfium from passing over any."""
+    own = outputs("FPDFPageObj_GetBounds", texts, 4, "f4")
+    boxes, windows = transform_boxes(own, matrix), _windows(texts, matrix, window, _MOST_TEXT_CLIPS)
+    cut = ((windows - boxes) * (1, 1, -1, -1) > 1).any(axis=1)
+    found.text_windows.update((texts[index], windows[index]) for index in np.flatnonzero(cut))
+    # pdfium passes over text of no width, such as text in a font that is neither embedded nor
+    # installed. It takes outlined text to be a little wider.
+    for index in np.flatnonzero(own[:, 2] - own[:, 0] < 0.01).tolist():
+        text = ctypes.cast(texts[index], raw.FPDF_PAGEOBJECT)
+        if not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(text)):
+            raw.FPDFTextObj_SetTextRenderMode(text, raw.FPDF_TEXTRENDERMODE_STROKE)
+            raw.FPDFPageObj_SetStrokeWidth(text, 1)
+            raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)
 
 
 def _colours(name: str, paths: list[int]) -> Floats:
@@ -194,25 +239,20 @@ def _read_shapes(
     found.fills.append(parts[~thin])
 
 
-def _visible_parts(objects: list[int], matrix: Floats, window: Floats, in_form: bool) -> Floats:
-    """Return each object's box, cut to its clip. On the page itself only large ones are cut."""
-    boxes = _bounds(objects, matrix)
+def _windows(objects: list[int], matrix: Floats, window: Floats, most: int) -> Floats:
+    """Return the edges of each object's clip."""
     windows = np.tile(window, (len(objects), 1))
-    large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 60
+    clips = list(map(function("FPDFPageObj_GetClipPath", "pp"), objects))
+    counts = np.fromiter(map(function("FPDFClipPath_CountPaths", "ip"), clips), int)
     known: dict[int, Floats] = {}
-    get_clip, count = (
-        function("FPDFPageObj_GetClipPath", "pp"),
-        function("FPDFClipPath_CountPaths", "ip"),
-    )
     get_segment = function("FPDFClipPath_GetPathSegment", "ppii")
-    for index in np.flatnonzero(large | in_form).tolist():
-        clip = get_clip(objects[index])
+    for index in np.flatnonzero(counts > 0).tolist():
         # Objects under one clip share its points.
-        shared = get_segment(clip, count(clip) - 1, 0)
-        if shared not in known and len(known) < _MOST_CLIPS:
+        shared = get_segment(clips[index], int(counts[index]) - 1, 0)
+        if shared not in known and len(known) < most:
             known[shared] = _clip(objects[index], matrix, window)
         windows[index] = known.get(shared, window)
-    return np.hstack([np.maximum(boxes, windows)[:, :2], np.minimum(boxes, windows)[:, 2:]])
+    return windows
 
 
 def _clip(handle: int, matrix: Floats, window: Floats) -> Floats:

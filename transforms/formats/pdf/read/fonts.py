@@ -12,7 +12,9 @@ _BOLD = re.compile(
 _ITALIC = re.compile(
     r"(?i:ital|obli|slant)|It(Cn)?$|[-.,+]B?I(\+\w+)?$|^(CM|SF|EC)(BX)?(TI|SL)|TI$"
 )
-_MONO = re.compile(r"courier|mono(?!type)|consol|menlo|typewriter|^(cm|sf|ec)tt|code", re.I)
+_MONO = re.compile(
+    r"courier|mono(?!type)|nimbusmon|consol|menlo|typewriter|^(cm|sf|ec)tt|code", re.I
+)
 _MATH = re.compile(r"math|symbol|^cm(mi|sy|ex)|^ms[ab]m|^mt(mi|sy|ex)|^r?[tp]x(mi|sy|ex)", re.I)
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 

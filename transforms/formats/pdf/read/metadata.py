@@ -1,9 +1,7 @@
 """What a PDF declares about itself: its information dictionary, language and bookmarks."""
 
-import ctypes
 import datetime
 import re
-from collections.abc import Callable
 from contextlib import suppress
 
 import pypdfium2
@@ -11,6 +9,7 @@ from pypdfium2 import raw
 
 from schemas.outline import Metadata
 from transforms.formats.pdf.layout.headings import Bookmark
+from transforms.formats.pdf.read.pdfium_calls import string
 
 # What programs put in for an author who gave no title.
 _NO_TITLE = re.compile(
@@ -23,7 +22,7 @@ _NO_TITLE = re.compile(
 def read_metadata(pdf: pypdfium2.PdfDocument, shown_title: str | None) -> Metadata:
     """The title on the first page comes before the declared one, which is often a leftover."""
     title, author, created = (
-        _string(raw.FPDF_GetMetaText, pdf, key) for key in (b"Title", b"Author", b"CreationDate")
+        string(raw.FPDF_GetMetaText, pdf, key) for key in (b"Title", b"Author", b"CreationDate")
     )
     published = None
     if date := re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", created):
@@ -33,7 +32,7 @@ def read_metadata(pdf: pypdfium2.PdfDocument, shown_title: str | None) -> Metada
         shown_title or (None if _NO_TITLE.search(title) else title or None),
         None if _NO_TITLE.match(author) else author or None,
         published,
-        _string(raw.FPDFCatalog_GetLanguage, pdf) or None,
+        string(raw.FPDFCatalog_GetLanguage, pdf) or None,
     )
 
 
@@ -42,12 +41,6 @@ def read_bookmarks(pdf: pypdfium2.PdfDocument) -> list[Bookmark]:
     for entry in pdf.get_toc():
         target = entry.get_dest()
         index = target.get_index() if target else None
-        title = _string(raw.FPDFBookmark_GetTitle, entry)
+        title = string(raw.FPDFBookmark_GetTitle, entry)
         bookmarks.append(Bookmark(title, entry.level + 1, None if index is None else index + 1))
     return bookmarks
-
-
-def _string(getter: Callable[..., int], *arguments: object) -> str:
-    buffer = (raw.FPDF_WCHAR * 2048)()
-    getter(*arguments, buffer, ctypes.sizeof(buffer))
-    return " ".join(bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0].split())

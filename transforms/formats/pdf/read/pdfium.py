@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from transforms.formats.pdf.geometry import Floats, Ints
+from transforms.formats.pdf.glyphs import NOTHING
 from transforms.formats.pdf.page import Font, Glyphs
 from transforms.formats.pdf.read.fonts import describe_font
 from transforms.formats.pdf.read.pdfium_calls import (
@@ -23,22 +24,24 @@ from transforms.formats.pdf.read.pdfium_calls import (
 
 _LINE_END_HYPHEN = 2
 _UNREADABLE_SAMPLES = 60
+# In font sizes.
+_TYPED_WIDTH = 0.58
 
 
-def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
-    """Read a page's characters. All but code and box is asked once for each text object."""
+def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
+    """Read a page's characters. `windows` has the clips of the text objects that one cuts."""
+    display = display_matrix(page)
     with closing(page.get_textpage()) as text:
-        handle, every = address(text.raw), range(max(0, text.count_chars()))
-        codes, objects = (
-            np.fromiter(map(function(name, signature), repeat(handle), every), np.int64)
-            for name, signature in (
-                ("FPDFText_GetUnicode", "ipi"),
-                ("FPDFText_GetTextObject", "ppi"),
-            )
-        )
-        if hidden_objects:
-            codes[np.isin(objects, hidden_objects)] = 32
-        boxes = outputs("FPDFText_GetLooseCharBox", (handle, every), 4, "f4", struct=True)
+        handle = address(text.raw)
+        if not len(codes := _codes(handle, text.count_chars())):
+            return Glyphs.empty()
+        objects, boxes = _objects_and_boxes(handle, codes)
+        _drop_spaces_in_ligatures(handle, codes, objects, boxes)
+        boxes = transform_boxes(boxes, display)
+        cut = np.flatnonzero(np.isin(objects, list(windows))) if windows else objects[:0]
+        edges = np.array([windows[each] for each in objects[cut].tolist()]).reshape(-1, 4)
+        centres = (boxes[cut, :2] + boxes[cut, 2:]) / 2
+        codes[cut[((centres < edges[:, :2]) | (centres > edges[:, 2:])).any(axis=1)]] = 32
         printed = np.flatnonzero((objects != 0) & (codes != 32) & (codes != 10) & (codes != 13))
         firsts = printed[np.diff(objects[printed], prepend=0) != 0]
         if not len(firsts):
@@ -64,16 +67,17 @@ def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
     handles, font_ids = np.unique(font_handles, return_inverse=True)
     fonts = [_font(font) for font in handles.tolist()]
 
-    display = display_matrix(page)
     nominal = outputs("FPDFTextObj_GetFontSize", owners, 1, "f4")[:, 0]
     forward = matrices[:, :2] @ display[:2] * np.sign(nominal)[:, None]
     area = np.abs(matrices[:, 0] * matrices[:, 3] - matrices[:, 1] * matrices[:, 2])
     sizes = np.abs(nominal) * area / np.maximum(np.hypot(*forward.T), 1e-9)
     angles = np.degrees(np.arctan2(forward[:, 1], forward[:, 0]))
 
-    run = np.maximum(np.searchsorted(firsts, every, side="right") - 1, 0)
-    boxes = transform_boxes(boxes, display)
+    run = np.maximum(np.searchsorted(firsts, np.arange(len(codes)), side="right") - 1, 0)
     _mend_sizes(sizes, font_ids, boxes[firsts])
+    _find_typewriter_fonts(
+        fonts, font_ids[run], codes, (boxes[:, 2] - boxes[:, 0]) / np.maximum(sizes[run], 0.1)
+    )
     codes[codes == _LINE_END_HYPHEN] = ord("-")
     codes[(codes < 0) | (codes > 0x10FFFF)] = 0xFFFD
     return Glyphs(
@@ -88,9 +92,78 @@ def read_glyphs(page: pypdfium2.PdfPage, hidden_objects: list[int]) -> Glyphs:
     )
 
 
+def _codes(text: int, count: int) -> Ints:
+    """Return all characters with one call, unless that gives other characters than there are."""
+    units = np.zeros(2 * max(count, 0) + 1, np.uint16)
+    if function("FPDFText_GetText", "ipiip")(text, 0, count, units.ctypes.data) == count + 1:
+        codes = units[:count].astype(np.intp)
+        doubtful = np.flatnonzero((codes >= 0x590) & (codes < 0x2000) | (codes >= 0xD800))
+    else:
+        codes, doubtful = np.zeros(max(count, 0), np.intp), np.arange(count)
+    codes[doubtful] = _ask("FPDFText_GetUnicode", "ipi", text, doubtful)
+    return codes
+
+
+def _ask(name: str, signature: str, text: int, indexes: Ints) -> Ints:
+    return np.fromiter(map(function(name, signature), repeat(text), indexes.tolist()), np.intp)
+
+
+def _objects_and_boxes(text: int, codes: Ints) -> tuple[Ints, Floats]:
+    """Return each character's text object and box.
+
+    Of a run of letters in one object only the ends are asked for, and the rest spread evenly.
+    """
+    is_letter = ((codes | 32) >= ord("a")) & ((codes | 32) <= ord("z"))
+    inner = is_letter & np.append(False, is_letter[:-1]) & np.append(is_letter[1:], False)
+    asked = (codes != 32) & (codes != 10) & (codes != 13) & ~inner
+    objects, boxes = np.zeros(len(codes), np.intp), np.zeros((len(codes), 4))
+    objects[asked] = _ask("FPDFText_GetTextObject", "ppi", text, np.flatnonzero(asked))
+    places, ends = np.flatnonzero(inner), np.flatnonzero(~inner)
+    following = np.searchsorted(ends, places)
+    first, last = ends[following - 1], ends[following]
+    whole = objects[first] == objects[last]
+    objects[places[~whole]] = _ask("FPDFText_GetTextObject", "ppi", text, places[~whole])
+    asked[places[~whole]] = True
+    indexes = text, np.flatnonzero(asked).tolist()
+    boxes[asked] = outputs("FPDFText_GetLooseCharBox", indexes, 4, "f4", struct=True)
+    places, first, last = places[whole], first[whole], last[whole]
+    objects[places] = objects[first]
+    # Boxes are left, top, right, bottom, with y growing upwards.
+    low = np.minimum(boxes[first], boxes[last])[:, [0, 3]]
+    high = np.maximum(boxes[first], boxes[last])[:, [2, 1]]
+    along = boxes[last][:, [0, 3]] - boxes[first][:, [0, 3]]
+    is_level = (along[:, 0] > 0) & (np.abs(along[:, 1]) < 0.3 * along[:, 0])
+    start, step = boxes[first, 2], (boxes[last, 0] - boxes[first, 2]) / (last - first - 1)
+    left = start + step * (places - first - 1)
+    boxes[places] = np.column_stack([left, high[:, 1], left + step, low[:, 1]])
+    if len(turned := places[~is_level | (step <= 0)]):
+        boxes[turned] = outputs("FPDFText_GetLooseCharBox", (text, turned.tolist()), 4, "f4", True)
+    return objects, boxes
+
+
+def _drop_spaces_in_ligatures(text: int, codes: Ints, objects: Ints, boxes: Floats) -> None:
+    """Some programs draw a space back over a ligature, where it parts no words."""
+    gaps, heights = boxes[2:, 0] - boxes[:-2, 2], boxes[2:, 1] - boxes[2:, 3]
+    tight = (codes[1:-1] == 32) & (objects[2:] == objects[:-2]) & (np.abs(gaps) < 0.05 * heights)
+    if len(spaces := np.flatnonzero(tight) + 1):
+        own = outputs("FPDFText_GetLooseCharBox", (text, spaces.tolist()), 4, "f4", struct=True)
+        inside = own[:, 2] - boxes[spaces - 1, 2] < 0.1 * (own[:, 2] - own[:, 0])
+        codes[spaces[inside & (own[:, 2] > own[:, 0])]] = NOTHING
+
+
+def _find_typewriter_fonts(fonts: list[Font], ids: Ints, codes: Ints, widths: Floats) -> None:
+    """Tell them by their letters, narrow and wide, which all take the same room."""
+    letters = (codes >= ord("a")) & (codes <= ord("z"))
+    ids, codes, widths = ids[letters], codes[letters], widths[letters]
+    counts = np.bincount(ids, minlength=len(fonts))
+    typed = np.bincount(ids, np.abs(widths - _TYPED_WIDTH) < 0.09, len(fonts))
+    for font in np.flatnonzero((counts > 5) & (typed > 0.97 * counts)).tolist():
+        if np.isin(codes[ids == font], list(b"ijlt")).any() and widths[ids == font].std() < 0.015:
+            fonts[font] = fonts[font]._replace(mono=True)
+
+
 def _unmapped(text: int, indexes: Ints) -> NDArray[np.bool_]:
-    errors = map(function("FPDFText_HasUnicodeMapError", "ipi"), repeat(text), indexes.tolist())
-    return np.fromiter(errors, int) > 0
+    return _ask("FPDFText_HasUnicodeMapError", "ipi", text, indexes) > 0
 
 
 def _font(handle: int) -> Font:

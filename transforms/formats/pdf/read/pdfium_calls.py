@@ -13,7 +13,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from transforms.formats.pdf.geometry import Floats
+from transforms.formats.pdf.geometry import Floats, Ints
 
 _C_TYPES: dict[str, Any] = {"i": ctypes.c_int, "p": ctypes.c_size_t}
 
@@ -55,8 +55,33 @@ def outputs(
         for place in range(1 if struct else count)
     ]
     list(map(function(name, signature + "p" * len(pointers)), *columns, *pointers))
-    results: Floats = np.nan_to_num(found.astype(float), copy=False, posinf=0, neginf=0)
+    results = found.astype(float)
+    results[~np.isfinite(results)] = 0
     return results
+
+
+def string(
+    getter: Callable[..., int], *arguments: object, encoding: str = "utf-16-le", length: int = 256
+) -> str:
+    """Call a function that writes a string and returns its size. White space is collapsed."""
+    buffer = (raw.FPDF_WCHAR * length)()
+    size = getter(*arguments, buffer, 2 * length)
+    if size > 2 * length:
+        return string(getter, *arguments, encoding=encoding, length=size)
+    return " ".join(bytes(buffer)[:size].decode(encoding, "replace").partition("\0")[0].split())
+
+
+def page_objects(page: pypdfium2.PdfPage, form: int = 0) -> tuple[Ints, Ints]:
+    """Return the handles and kinds of the objects of a page, or of one of its form objects."""
+    owner, handle = ("FPDFFormObj", form) if form else ("FPDFPage", address(page.raw))
+    every = range(function(f"{owner}_CountObjects", "ip")(handle))
+    objects = list(map(function(f"{owner}_GetObject", "ppp"), repeat(handle), every))
+    kinds = np.fromiter(map(function("FPDFPageObj_GetType", "ip"), objects), np.intp)
+    return np.array(objects, np.intp), kinds
+
+
+def object_bounds(objects: list[int], matrix: Floats) -> Floats:
+    return transform_boxes(outputs("FPDFPageObj_GetBounds", objects, 4, "f4"), matrix)
 
 
 def display_matrix(page: pypdfium2.PdfPage) -> Floats:

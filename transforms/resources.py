@@ -12,14 +12,13 @@ T = TypeVar("T")
 
 
 def read_resource(uri: str) -> bytes:
-    """Read a local path, or a URI on any Beam file system."""
+    """Read a local path, or a URI on any store."""
     try:
         path = storage.absolute(uri)
-        return storage.read_file(path) if storage.is_remote(path) else Path(path).read_bytes()
+        with storage.failing_as(f"read {uri}"):  # a local one may be a pipe
+            return storage.read_file(path) if storage.is_remote(path) else Path(path).read_bytes()
     except storage.StorageError as error:
         raise UsageError(str(error)) from error
-    except OSError as error:
-        raise UsageError(f"cannot read {uri}: {error.strerror or error}") from error
 
 
 def load_resource(uri: str, parse: Callable[[bytes], T]) -> T:

@@ -1,20 +1,27 @@
-"""Local paths and URIs behind one small interface. Beam is imported only for a URI."""
+"""Local paths and URIs behind one small interface. fsspec is imported only for a URI."""
 
 import contextlib
-import glob
+import errno
 import io
 import os
 import stat
+import tempfile
+import time
 import uuid
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from typing import IO, Any, TypeVar
 from urllib.parse import urlsplit
 
 from schemas.errors import UsageError
 from schemas.plan import InputFile
+from transforms.stores import WholeOnly, is_web, locate
+
+T = TypeVar("T")
 
 _TEMPORARY_PREFIX = ".docbeam-"
-_BUFFER_BYTES = 256 * 1024
+# A request to a store grows with the bytes read since the last seek, between these sizes.
+_SMALLEST_READ, _LARGEST_READ = 256 * 1024, 8 * 1024 * 1024
+RETRY_SECONDS = (0.2, 1.0, 5.0)
 
 
 class StorageError(Exception):
@@ -35,11 +42,6 @@ def absolute(path: str) -> str:
     return path if is_remote(path) else os.path.abspath(os.path.expanduser(path))
 
 
-def bucket_of(uri: str) -> str:
-    """Return the URI of the bucket or, on Azure, the container that a URI is in."""
-    return "/".join(uri.split("/")[: 4 if uri.startswith("azfs://") else 3])
-
-
 def join(folder: str, *names: str) -> str:
     """Join a folder and names below it."""
     if is_remote(folder):
@@ -47,46 +49,37 @@ def join(folder: str, *names: str) -> str:
     return os.path.join(folder, *names)
 
 
-def file_system(uri: str) -> Any:
-    """Return the Beam file system of a URI."""
-    from apache_beam.io.filesystems import FileSystems
-    from apache_beam.options.pipeline_options import PipelineOptions
-    from apache_beam.options.value_provider import RuntimeValueProvider
-
-    if not (FileSystems._pipeline_options or RuntimeValueProvider.runtime_options):
-        # Outside a pipeline nothing may have set them, and S3 requires them.
-        FileSystems.set_options(PipelineOptions([]))
-    try:
-        found = FileSystems.get_filesystem(uri)
-        if not uri.startswith("s3://"):
-            return found
-        from transforms.s3 import PooledS3
-
-        return PooledS3(found)
-    except (ValueError, RuntimeError) as error:  # the latter if boto3 is missing
-        extra = {"s3": "s3", "gs": "gcp", "azfs": "azure"}.get(uri.partition(":")[0])
-        advice = f"install docbeam's `{extra}` extra" if extra else "download the file first"
-        raise UsageError(f"no file system reads {uri}; {advice}") from error
-
-
 @contextlib.contextmanager
-def failing_as(action: str) -> Iterator[None]:
-    """Turn whatever a store raises into a `StorageError` that names the action."""
+def failing_as(action: str, *passed: type[Exception]) -> Iterator[None]:
+    """Turn whatever a store raises, but for `passed`, into a `StorageError` about the action."""
     try:
         yield
-    except (StorageError, UsageError):
+    except (StorageError, UsageError, *passed):
         raise
     except Exception as error:
-        raise StorageError(f"cannot {action}: {getattr(error, 'strerror', 0) or error}") from error
+        cause = getattr(error, "strerror", "") or str(error).strip() or type(error).__name__
+        is_full = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        step = "make room" if is_full else "check the path, the permissions and the connection"
+        raise StorageError(f"cannot {action}: {cause}; {step}") from error
+
+
+def _patiently(request: Callable[[], T], *final: type[Exception]) -> T:
+    for seconds in RETRY_SECONDS:
+        try:
+            return request()
+        except (FileNotFoundError, UsageError, WholeOnly, *final):
+            raise
+        except Exception:
+            time.sleep(seconds)
+    return request()
 
 
 def describe(path: str) -> InputFile | None:
     """Return a file's size and version, or None if there is no such file."""
     if is_remote(path):
-        with failing_as(f"read {path}"):
-            store = file_system(path)
-            is_file = not path.endswith("/") and path != bucket_of(path) and store.exists(path)
-            return _described(store.metadata(path)) if is_file else None
+        with failing_as(f"read {path}"), contextlib.suppress(FileNotFoundError):
+            return _described(path, _patiently(lambda: _details(path)))
+        return None
     try:
         status = os.stat(path)
     except OSError:
@@ -97,41 +90,120 @@ def describe(path: str) -> InputFile | None:
     return InputFile(path, status.st_size, f"{status.st_size}-{status.st_mtime_ns}")
 
 
-def match_remote(pattern: str) -> list[InputFile]:
-    """Return the objects that match a Beam glob."""
-    with failing_as(f"list {pattern}"):
-        found = file_system(pattern).match([pattern])[0].metadata_list
-    return [_described(each) for each in found if not each.path.endswith("/")]
+def _details(uri: str) -> dict[str, Any]:
+    store, path = locate(uri)
+    try:
+        details: dict[str, Any] = store.info(path)
+    except FileNotFoundError as error:
+        # fsspec calls a file on the web missing, whatever went wrong.
+        raise (error.__cause__ if is_web(uri) and error.__cause__ else error) from None
+    if details["type"] != "file" or (uri.endswith("/") and not is_web(uri)):
+        raise FileNotFoundError("no such object")
+    return details
 
 
-def _described(metadata: Any) -> InputFile:
-    size = metadata.size_in_bytes
-    return InputFile(metadata.path, size, f"{size}-{int(metadata.last_updated_in_seconds)}")
+def _described(uri: str, details: dict[str, Any]) -> InputFile:
+    size = details["size"] or 0
+    # These are S3's, Google's and Azure's times, all with their zone.
+    if changed := next(
+        filter(None, map(details.get, ("LastModified", "mtime", "last_modified"))), 0
+    ):
+        return InputFile(uri, size, f"{size}-{int(changed.timestamp())}")
+    marks = map(details.get, ("modificationTime", "Last-Modified", "ETag"))
+    return InputFile(uri, size, f"{size}-{next(filter(None, marks), '')}")
+
+
+def list_objects(folder: str, **narrowing: Any) -> list[InputFile]:
+    """Return the objects below a URI. A `prefix` or a `maxdepth` may narrow them down."""
+    with failing_as(f"list {folder}"), contextlib.suppress(FileNotFoundError):
+        store, path = locate(folder := join(folder, ""))
+        found = {} if is_web(folder) else store.find(path, detail=True, **narrowing)
+        return [
+            _described(folder + name[len(path) :], details)
+            for name, details in found.items()
+            if name.startswith(path) and not name.endswith("/")
+        ]
+    return []
 
 
 def list_names(folder: str) -> list[str]:
-    """Return the names directly in a folder, which need not exist."""
+    """Return the names in a folder, which need not exist. A store has no names for folders."""
     if is_remote(folder):
-        found = match_remote(join(glob.escape(folder), "*"))
-        return [each.path.rpartition("/")[2] for each in found]
+        return [file.path.rpartition("/")[2] for file in list_objects(folder, maxdepth=1)]
     with failing_as(f"list {folder}"):
         return os.listdir(folder) if os.path.isdir(folder) else []
 
 
-class _Guarded(io.RawIOBase):
-    """Keeps a failing store apart from a damaged file, which decoders report as OSError too."""
+class _Source(io.RawIOBase):
+    """A file's bytes. It keeps a failing store apart from damage, which decoders report alike."""
 
-    def __init__(self, file: IO[bytes], path: str) -> None:
-        self._file, self._path = file, path
+    def __init__(self, path: str) -> None:
+        self.fault: StorageError | None = None
+        self._path, self._position = path, 0
+        # The last range that was fetched, and where the run of ranges that it ends began.
+        self._start, self._fetched, self._run_start = 0, b"", 0
+        self._local: IO[bytes] | None = None
+        if is_remote(path):
+            with failing_as(f"read {path}", FileNotFoundError, PermissionError):
+                _patiently(self._connect, PermissionError)
+        elif stat.S_ISREG((status := os.stat(path)).st_mode):
+            self._local, self._size = io.FileIO(path), status.st_size
+        else:
+            raise OSError("not a regular file")
+
+    def _connect(self) -> None:
+        details = _details(self._path)
+        self._size = details["size"]
+        # Google's and Azure's clients decode an object that is stored with a Content-Encoding.
+        settings = details.get("content_settings") or {}
+        is_encoded = details.get("contentEncoding") or settings.get("content_encoding")
+        with contextlib.suppress(WholeOnly):
+            if self._size is not None and not is_encoded:
+                self._fetched = self._range(0, _SMALLEST_READ)
+                return
+        store, path = locate(self._path)
+        self._local = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        store.get_file(path, self._local.name)
+        self._size = self._local.seek(0, os.SEEK_END)
+
+    def _range(self, start: int, length: int) -> bytes:
+        store, path = locate(self._path)
+        end = min(start + length, self._size)
+        data: bytes = store.cat_file(path, start=start, end=end) if start < end else b""
+        if len(data) != end - start:
+            raise OSError(f"the store sent {len(data):,} of {end - start:,} bytes")
+        return data
+
+    def _next(self, length: int) -> bytes:
+        at, end = self._position, self._start + len(self._fetched)
+        if self._local:
+            self._local.seek(at)
+            return self._local.read(length)
+        if not self._start <= at < end:
+            self._run_start = self._run_start if at == end else at
+            ahead = min(max((at - self._run_start) // 2, _SMALLEST_READ), _LARGEST_READ)
+            self._start, self._fetched = at, _patiently(lambda: self._range(at, max(ahead, length)))
+        return self._fetched[at - self._start : at - self._start + length]
 
     def readinto(self, buffer: Any) -> int:
-        with failing_as(f"read {self._path}"):
-            data = self._file.read(len(buffer))
+        if self.fault:
+            raise self.fault
+        try:
+            with failing_as(f"read {self._path}"):
+                data = self._next(len(buffer)) if self._position < self._size else b""
+        except StorageError as error:
+            self.fault = error
+            raise
         buffer[: len(data)] = data
+        self._position += len(data)
         return len(data)
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
+        # It asks nothing of the store, so only a damaged offset can make it fail.
+        if (position := offset + (0, self._position, self._size)[whence]) < 0:
+            raise OSError(errno.EINVAL, "an offset lies before the start of the file")
+        self._position = position
+        return position
 
     def readable(self) -> bool:
         return True
@@ -140,24 +212,20 @@ class _Guarded(io.RawIOBase):
         return True
 
     def close(self) -> None:
-        self._file.close()
+        if self._local:
+            self._local.close()
         super().close()
 
 
 def open_file(path: str) -> IO[bytes]:
     """Open a file's bytes as they are stored. OSError means that this one file cannot be had."""
-    if not is_remote(path):
-        if not stat.S_ISREG(os.stat(path).st_mode):
-            raise OSError("not a regular file")
-        return io.BufferedReader(_Guarded(io.FileIO(path), path), _BUFFER_BYTES)
-    try:
-        with failing_as(f"read {path}"):
-            file = file_system(path).open(path, compression_type="uncompressed")
-    except StorageError:
-        if describe(path) is None:
-            raise FileNotFoundError("no such object") from None
-        raise
-    return io.BufferedReader(_Guarded(file, path), _BUFFER_BYTES)
+    return io.BufferedReader(_Source(path), 64 * 1024)
+
+
+def raise_fault(file: Any) -> None:
+    """Raise any `StorageError` that an open file has met, even if a decoder caught it."""
+    if file.raw.fault:
+        raise file.raw.fault
 
 
 def read_file(path: str) -> bytes:
@@ -167,18 +235,17 @@ def read_file(path: str) -> bytes:
 
 
 class NewFile:
-    """A file that appears whole or not at all. Until then it has a name that readers ignore."""
+    """A file that appears whole or not at all. Until then it is a local one that readers ignore."""
 
     def __init__(self, folder: str, name: str) -> None:
+        if is_web(folder):
+            raise UsageError(f"{folder} can only be read; write to a local folder or a store")
         self.path = join(folder, name)
-        self._temporary = join(folder, _TEMPORARY_PREFIX + uuid.uuid4().hex)
-        self.stream: IO[bytes]
+        local = tempfile.gettempdir() if is_remote(folder) else folder
+        self._temporary = join(local, _TEMPORARY_PREFIX + uuid.uuid4().hex)
         with self.writing():
-            if is_remote(folder):
-                self.stream = file_system(folder).create(self._temporary)
-            else:
-                os.makedirs(folder, exist_ok=True)
-                self.stream = open(self._temporary, "wb")  # noqa: SIM115
+            os.makedirs(local, exist_ok=True)
+            self.stream: IO[bytes] = open(self._temporary, "wb")  # noqa: SIM115
 
     def writing(self) -> contextlib.AbstractContextManager[None]:
         """Return a context in which any failure is a `StorageError` about this file."""
@@ -187,24 +254,32 @@ class NewFile:
     def commit(self) -> None:
         """Give the file its name, in place of any file that has it."""
         with self.writing():
+            with self.stream:
+                # A marker must not outlive its parts when the machine loses power.
+                self.stream.flush()
+                os.fsync(self.stream.fileno())
             if is_remote(self.path):
-                self.stream.close()
-                if self.path.startswith("hdfs://"):  # its rename does not replace
-                    delete([self.path])
-                file_system(self.path).rename([self._temporary], [self.path])
-                return
-            # A marker must not outlive its parts when the machine loses power.
-            self.stream.flush()
-            os.fsync(self.stream.fileno())
-            self.stream.close()
-            os.replace(self._temporary, self.path)
+                _patiently(self._upload)
+                self.discard()
+            else:
+                os.replace(self._temporary, self.path)
+
+    def _upload(self) -> None:
+        store, path = locate(self.path)
+        if self.path.startswith("hdfs://"):  # unlike an object store, it shows a part of a file
+            hidden = join(os.path.dirname(path), os.path.basename(self._temporary))
+            store.put_file(self._temporary, hidden)
+            store.rm_file(path)
+            store.mv(hidden, path)
+        else:
+            store.put_file(self._temporary, path)
 
     def discard(self) -> None:
-        """Remove what was written, as far as the store allows."""
-        with contextlib.suppress(Exception):
+        """Remove what was written."""
+        with contextlib.suppress(OSError):
             self.stream.close()
-        with contextlib.suppress(StorageError):
-            delete([self._temporary])
+        with contextlib.suppress(OSError):
+            os.remove(self._temporary)
 
 
 def is_temporary(name: str) -> bool:
@@ -230,8 +305,9 @@ def delete(paths: list[str]) -> None:
         with failing_as(f"remove {path}"), contextlib.suppress(FileNotFoundError):
             if not is_remote(path):
                 os.remove(path)
-            elif (store := file_system(path)).exists(path):
-                store.delete([path])
+            elif describe(path):
+                store, name = locate(path)
+                store.rm_file(name)
 
 
 def remove_if_empty(folder: str) -> None:

@@ -11,6 +11,7 @@ from transforms.limits import Limits
 from transforms.sources.admit import admit, read_bounded
 from transforms.sources.compression import without_compression_suffix
 from transforms.storage import StorageError
+from transforms.stores import is_web
 from transforms.text.unicode import printable_name
 
 
@@ -28,28 +29,26 @@ Wanted = Set[str] | None
 def origin_in(file_slice: FileSlice, record: str | None = None, **known: Any) -> Origin:
     """Return the origin of a file, or of a record in it."""
     source, record = printable_name(file_slice.path), record and printable_name(record)
+    if record is None and is_web(source):
+        known["url"] = source
     return Origin(place_id(source, record), source, record, **known)
 
 
 def damaged(origin: Origin, error: Exception, consequence: str = "it cannot be read") -> Document:
-    """Return the row for bytes that a decoder rejects. Raise what is not the file's fault.
-
-    Every slice of a file meets the same damage and only one reports it, so a failure that
-    might strike a single slice must stop the job.
-    """
+    """Return the row for bytes that a decoder rejects. Raise what is not the file's fault."""
     if isinstance(error, StorageError | UsageError | MemoryError | ImportError):
         raise error
     if not isinstance(error, DocumentError):
         cause = str(error).strip() or type(error).__name__
-        error = DocumentError(
-            "damaged", f"the data is damaged or cut short ({cause}): {consequence}"
-        )
+        message = f"the data is damaged or cut short ({cause}): {consequence}; get a whole copy"
+        error = DocumentError("damaged", message)
     return failed(origin, "read", error)
 
 
 def unreadable(origin: Origin, error: OSError) -> Document:
     """Return the row for a file that does not open."""
-    message = f"cannot open the file: {error.strerror or error}"
+    step = "check that it is there and may be read, then add --retry-errors"
+    message = f"cannot open the file: {error.strerror or error}; {step}"
     return failed(origin, "read", DocumentError("unreadable", message))
 
 

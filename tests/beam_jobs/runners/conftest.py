@@ -6,12 +6,16 @@ import socket
 import subprocess
 import sys
 import time
+import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from beam_jobs.cli import main
 from tests.samples import ROOT, every_kind, tables
+from transforms import stores
 
 
 @pytest.fixture(scope="session")
@@ -35,16 +39,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@pytest.fixture
-def start(tmp_path):
-    """Start a server, wait for its port if one is given, and end it with the test."""
+@contextlib.contextmanager
+def starting(folder):
     started = []
 
     def start(*command, port=None, **variables):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         process = subprocess.Popen(
             [str(word) for word in command],
-            cwd=tmp_path,
+            cwd=folder,
             env={**os.environ, "PATH": path, **variables},
             start_new_session=True,
         )
@@ -58,27 +61,122 @@ def start(tmp_path):
             time.sleep(0.1)
         return process
 
-    yield start
-    for process in started:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    try:
+        yield start
+    finally:
+        for process in started:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
 
 
 @pytest.fixture
-def store(start, monkeypatch):
-    """An S3 server of the test's own: its one bucket, and its address."""
+def start(tmp_path):
+    """Start a server, wait for its port if one is given, and end it with the test."""
+    with starting(tmp_path) as start:
+        yield start
+
+
+@contextlib.contextmanager
+def emulator(tmp_path_factory, command, variables):
+    """Run an emulator on a free port, with variables that lead the store's clients to it alone."""
+    port = free_port()
+    with starting(tmp_path_factory.mktemp("store")) as start, pytest.MonkeyPatch.context() as patch:
+        for name, value in variables.items():
+            patch.setenv(name, value.format(port))
+        start(*command.format(port).split(), port=port)
+        yield f"http://127.0.0.1:{port}"
+
+
+class Bucket(NamedTuple):
+    """A bucket as the store's own client sees it, which shares no code with docbeam."""
+
+    uri: str
+    put: Callable[[str, bytes], object]
+    everything: Callable[[], dict[str, bytes]]
+
+
+@pytest.fixture(scope="module")
+def s3(tmp_path_factory):
     import boto3
 
-    port = free_port()
-    endpoint = f"http://127.0.0.1:{port}"
-    start("moto_server", "--host", "127.0.0.1", "--port", port, port=port)
-    # Also set here, so that a call which lost its options still goes to this server.
-    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
-    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "testing")
-    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "testing")
-    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
-    return boto3.resource("s3", endpoint_url=endpoint).create_bucket(Bucket="bucket"), endpoint
+    variables = {
+        "AWS_ENDPOINT_URL": "http://127.0.0.1:{}",
+        "AWS_ACCESS_KEY_ID": "testing",
+        "AWS_SECRET_ACCESS_KEY": "testing",
+        "AWS_DEFAULT_REGION": "us-east-1",
+    }
+    with emulator(tmp_path_factory, "moto_server --host 127.0.0.1 --port {}", variables) as address:
+
+        def create(name):
+            bucket = boto3.resource("s3", endpoint_url=address).create_bucket(Bucket=name)
+            return Bucket(
+                f"s3://{name}",
+                lambda key, data: bucket.put_object(Key=key, Body=data),
+                lambda: {each.key: each.get()["Body"].read() for each in bucket.objects.all()},
+            )
+
+        yield create
+
+
+@pytest.fixture(scope="module")
+def gcs(tmp_path_factory):
+    from google.auth.credentials import AnonymousCredentials
+    from google.cloud.storage import Client
+
+    command = "python -m gcp_storage_emulator start --host 127.0.0.1 --port {} --in-memory --quiet"
+    variables = {
+        "STORAGE_EMULATOR_HOST": "http://127.0.0.1:{}",
+        "GCE_METADATA_HOST": "127.0.0.1:{}",
+        "NO_GCE_CHECK": "true",
+    }
+    with emulator(tmp_path_factory, command, variables):
+
+        def create(name):
+            bucket = Client("test", AnonymousCredentials()).create_bucket(name)
+            return Bucket(
+                f"gs://{name}",
+                lambda key, data: bucket.blob(key).upload_from_string(data),
+                lambda: {each.name: each.download_as_bytes() for each in bucket.list_blobs()},
+            )
+
+        yield create
+
+
+@pytest.fixture(scope="module")
+def azure(tmp_path_factory):
+    from azure.storage.blob import BlobServiceClient
+
+    if not shutil.which("azurite-blob"):
+        pytest.skip("needs Azurite: npm install --global azurite")
+    command = "azurite-blob --blobHost 127.0.0.1 --blobPort {} --inMemoryPersistence --silent"
+    variables = {
+        "AZURITE_ACCOUNTS": "testing:dGVzdGluZw==",
+        "AZURE_STORAGE_CONNECTION_STRING": "AccountName=testing;AccountKey=dGVzdGluZw==;"
+        "DefaultEndpointsProtocol=http;BlobEndpoint=http://127.0.0.1:{}/testing",
+    }
+    command += " --disableTelemetry --skipApiVersionCheck"
+    with emulator(tmp_path_factory, command, variables):
+        secret = os.environ["AZURE_STORAGE_CONNECTION_STRING"]
+
+        def create(name):
+            blobs = BlobServiceClient.from_connection_string(secret).create_container(name)
+            return Bucket(
+                f"azfs://testing/{name}",
+                lambda key, data: blobs.upload_blob(key, data, overwrite=True),
+                lambda: {
+                    key: blobs.download_blob(key).readall() for key in blobs.list_blob_names()
+                },
+            )
+
+        yield create
+
+
+@pytest.fixture
+def store(request):
+    """A new bucket, on S3 unless the test's parameter names another store."""
+    stores.configure({"test": request.node.nodeid})  # drops the connections to earlier emulators
+    return request.getfixturevalue(getattr(request, "param", "s3"))(f"b{uuid.uuid4().hex}")
 
 
 @pytest.fixture

@@ -96,8 +96,10 @@ def _details(uri: str) -> dict[str, Any]:
         details: dict[str, Any] = store.info(path)
     except FileNotFoundError as error:
         # fsspec calls a file on the web missing, whatever went wrong.
-        raise (error.__cause__ if is_web(uri) and error.__cause__ else error) from None
-    if details["type"] != "file" or (uri.endswith("/") and not is_web(uri)):
+        if is_web(uri) and error.__cause__:
+            raise error.__cause__ from None
+        details = {}
+    if details.get("type") != "file" or (uri.endswith("/") and not is_web(uri)):
         raise FileNotFoundError("no such object")
     return details
 
@@ -129,7 +131,8 @@ def list_objects(folder: str, **narrowing: Any) -> list[InputFile]:
 def list_names(folder: str) -> list[str]:
     """Return the names in a folder, which need not exist. A store has no names for folders."""
     if is_remote(folder):
-        return [file.path.rpartition("/")[2] for file in list_objects(folder, maxdepth=1)]
+        names = (file.path[len(join(folder, "")) :] for file in list_objects(folder, maxdepth=1))
+        return [name for name in names if "/" not in name]  # adlfs goes to any depth
     with failing_as(f"list {folder}"):
         return os.listdir(folder) if os.path.isdir(folder) else []
 

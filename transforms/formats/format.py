@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from schemas.nodes import NodeTree
-    from schemas.outline import Outline
+    from schemas.outline import Notice, Outline
     from transforms.document import Document
     from transforms.formats.sample import Sample
     from transforms.settings import Settings
@@ -46,3 +46,21 @@ class Format:
     check: Callable[[Settings], dict[str, str]] = lambda settings: {}
     # How much more work a byte is than a byte of HTML.
     cost: int = 1
+    # What a `page` number counts, as the report and `ask` call it.
+    page_name: str = "page"
+
+
+def stored_bytes(document: Document) -> bytes:
+    """Return a document's bytes. A row may have given them as a string."""
+    return document.data.encode() if isinstance(document.data, str) else document.data
+
+
+def decoded(document: Document) -> tuple[str, list[Notice]]:
+    """Return the text of a document that is text, and a warning if its encoding is in doubt."""
+    from transforms.text.decoding import decode, encoding_doubt
+
+    data, content_type = document.data, document.origin.content_type
+    if isinstance(data, str):
+        return data.removeprefix("\ufeff"), []
+    doubt = encoding_doubt(data, content_type)
+    return decode(data, content_type).lstrip("\ufeff"), [doubt] if doubt else []

@@ -5,14 +5,21 @@ from importlib import import_module
 
 from schemas.errors import DocumentError, UsageError
 from transforms.formats.format import Format
+from transforms.formats.refusals import refusal
 from transforms.formats.sample import HEAD_BYTES, Sample
 
 # Each has a list `FORMATS`. Where two formats fit a file, the earlier one has it.
 _MODULES = [
     "pdf",
     "image",
+    "office",
+    "sheets",
+    "epub",
+    "mail",
     "html",
     "xml",
+    "markdown",
+    "text",
 ]
 
 FORMATS: dict[str, Format] = {
@@ -42,5 +49,4 @@ def sniff_format(data: bytes | str, name: str = "", content_type: str | None = N
     suspected = (name for name, format in FORMATS.items() if format.suspect(sample))
     if found := recognised(sample) or next(suspected, None):
         return found
-    kind = f" (it is given as {sample.claimed})" if sample.claimed else ""
-    raise DocumentError("unsupported_type", f"the content is not HTML, XML or PDF{kind}")
+    raise refusal(sample)

@@ -1,7 +1,7 @@
-"""A row of named values to a document: for Parquet, JSON Lines and users' own pipelines."""
+"""A row of named values to a document: for Parquet, JSON, CSV and users' own pipelines."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from schemas.errors import DocumentError
@@ -11,6 +11,9 @@ from transforms.options import split_names
 from transforms.sources.admit import admit
 from transforms.sources.settings import InputSettings
 from transforms.text.unicode import well_formed
+
+# A file holds rows of documents if one of this many first rows has the content column.
+PROBED_ROWS = 20
 
 
 def find_column(name: str, columns: Collection[str]) -> str | None:
@@ -30,6 +33,22 @@ def check_columns(columns: Collection[str], settings: InputSettings) -> None:
         if name and name != default and find_column(name, columns) is None:
             message = f"no column {name!r} among {', '.join(columns)[:300]}; set {option}"
             raise DocumentError("missing_column", message)
+
+
+def has_content(row: object, settings: InputSettings) -> bool:
+    """Say whether a JSON value is a row with the content column."""
+    return isinstance(row, dict) and find_column(settings.content_column, row) is not None
+
+
+def not_documents(rows: Sequence[object], settings: InputSettings) -> DocumentError:
+    """Return the error for a JSON file whose first rows lack the content column."""
+    names = ", ".join(next((row for row in rows if isinstance(row, dict)), ()))[:300]
+    return DocumentError(
+        "unsupported_type",
+        f"this is JSON, but not rows with the column {settings.content_column!r}"
+        + (f" (it has {well_formed(names)})" if names else "")
+        + "; set --content-column, or leave the file out with --exclude",
+    )
 
 
 def as_text(value: Any) -> str | None:
@@ -67,4 +86,9 @@ def row_document(row: Mapping[str, Any], origin: Origin, settings: InputSettings
         return failed(origin._replace(doc_id=origin.doc_id or hashed_id(repr(row))), "read", error)
     kept = {name: value(name) for name in split_names(settings.keep_columns)}
     # The column's name hints at the format, as a file's suffix does.
-    return admit(origin, content or b"", settings, name=f"row.{settings.content_column}", kept=kept)
+    name = f"row.{settings.content_column}"
+    document = admit(origin, content or b"", settings, name=name, kept=kept)
+    error = document.result and document.result.error
+    if error and error["reason"] == "unsupported_type" and isinstance(content, str):
+        return admit(origin, content, settings, name="row.txt", kept=kept)
+    return document

@@ -1,5 +1,6 @@
 """The rows of a JSON Lines file. A row's `record` is its line number, from 0."""
 
+import contextlib
 import io
 import itertools
 import json
@@ -12,8 +13,8 @@ from schemas.plan import FileSlice
 from schemas.records import Origin
 from transforms.document import Document, failed
 from transforms.sources.admit import too_large
-from transforms.sources.columns import row_document
-from transforms.sources.compression import peek
+from transforms.sources.columns import PROBED_ROWS, has_content, not_documents, row_document
+from transforms.sources.compression import peek, without_compression_suffix
 from transforms.sources.items import Items, Wanted, origin_in
 from transforms.sources.settings import InputSettings
 
@@ -21,13 +22,29 @@ _ESCAPE_LENGTH = len(r"\u003c")
 _OTHER_COLUMNS = 1024 * 1024
 
 
+def is_named(path: str) -> bool:
+    """Say whether a file's name says that it is JSON Lines."""
+    return without_compression_suffix(path).lower().endswith((".jsonl", ".ndjson"))
+
+
+def open_text(stream: IO[bytes]) -> IO[str]:
+    """Return a stream of rows as text. Bytes that are not UTF-8 become lone surrogates."""
+    encoding = read_bom(peek(stream, 4))[0] or "utf-8"
+    return io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+
+
+def longest_row(settings: InputSettings) -> int:
+    """Return how many characters a row may take whose document is within the limit."""
+    return settings.max_bytes * _ESCAPE_LENGTH + _OTHER_COLUMNS
+
+
 def read_json_lines(
     stream: IO[bytes], file_slice: FileSlice, settings: InputSettings, only: Wanted = None
 ) -> Items:
     """Yield the slice's share of lines."""
-    encoding = read_bom(peek(stream, 4))[0] or "utf-8"
-    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-    longest = settings.max_bytes * _ESCAPE_LENGTH + _OTHER_COLUMNS
+    text, longest = open_text(stream), longest_row(settings)
+    if not is_named(file_slice.path):
+        _check_rows(text, longest, settings)
     for number in itertools.count():
         line = rest = text.readline(longest)
         if not line:
@@ -40,6 +57,18 @@ def read_json_lines(
                 yield failed(origin, "read", too_large(settings))
             elif line := line.lstrip("\ufeff \t\n"):
                 yield _document(line, origin, settings)
+
+
+def _check_rows(text: IO[str], longest: int, settings: InputSettings) -> None:
+    """Raise one error for JSON that is not rows of documents, in place of one for each line."""
+    rows = []
+    for _ in range(PROBED_ROWS):
+        with contextlib.suppress(ValueError, RecursionError):
+            rows.append(json.loads(text.readline(longest).lstrip("\ufeff"), strict=False))
+            if has_content(rows[-1], settings):
+                text.seek(0)
+                return
+    raise not_documents(rows, settings)
 
 
 def _document(line: str, origin: Origin, settings: InputSettings) -> Document:

@@ -58,11 +58,13 @@ def ole_properties(data: bytes) -> Metadata:
     """Return the properties of an Office file from before 2007."""
     import olefile
 
-    summary = olefile.OleFileIO(io.BytesIO(data)).get_metadata()
-    text = code_page_decoder(summary.codepage)
-    created = summary.create_time
+    summary = vars(olefile.OleFileIO(io.BytesIO(data)).get_metadata())
+    text = code_page_decoder(summary["codepage"])
+    created = summary["create_time"]
     is_dated = isinstance(created, datetime.datetime) and created.year > 1980
-    return declared(text(summary.title), [text(summary.author)], str(created) if is_dated else "")
+    return declared(
+        text(summary["title"]), [text(summary["author"])], str(created) if is_dated else ""
+    )
 
 
 def code_page_decoder(code_page: int | None) -> Callable[[object], str]:

@@ -88,7 +88,7 @@ def row_document(row: Mapping[str, Any], origin: Origin, settings: InputSettings
     # The column's name hints at the format, as a file's suffix does.
     name = f"row.{settings.content_column}"
     document = admit(origin, content or b"", settings, name=name, kept=kept)
-    error = document.result and document.result.error
-    if error and error["reason"] == "unsupported_type" and isinstance(content, str):
+    refused = document.result and document.result.error
+    if refused and refused["reason"] == "unsupported_type" and isinstance(content, str):
         return admit(origin, content, settings, name="row.txt", kept=kept)
     return document

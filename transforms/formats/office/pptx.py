@@ -72,7 +72,7 @@ def _sign_slide(slide: Element, height: int) -> None:
 
 def _title_box(shapes: Element, height: int) -> Element | None:
     """Return the text box that stands for the title of a slide without one."""
-    boxes = []
+    boxes: list[tuple[int, int, Element]] = []
     for shape in shapes.iterchildren("{*}sp"):
         if not _text(shape):
             continue

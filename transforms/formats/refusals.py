@@ -19,11 +19,11 @@ _SIGNATURES = [
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|8BPS", "a picture", _LEAVE_OUT),
     (rb"ID3|OggS|fLaC|RIFF....(WAVE|AVI )|\x1aE\xdf\xa3", "sound or video", _LEAVE_OUT),
     (rb"....ftyp", "sound, video or a picture", _LEAVE_OUT),
-    (rb"wOF[F2]|OTTO|\0\1\0\0\0", "a font", _LEAVE_OUT),
+    (rb"wOF[F2]|OTTO|\0\x01\0\0\0", "a font", _LEAVE_OUT),
     (rb"SQLite format", "an SQLite database", "export its documents as Parquet or CSV"),
     (rb"!BDN", "an Outlook mailbox", "export it as mbox, .eml or .msg files"),
     (rb"7z\xbc\xaf|Rar!", "a 7z or RAR archive", _UNPACK),
-    (rb"PK\5\6|.{257}ustar", "an archive within other input", _UNPACK),
+    (rb"PK\x05\x06|.{257}ustar", "an archive within other input", _UNPACK),
     (rb"PAR1", "a Parquet file within other input", _OWN_INPUT),
     (rb"%!PS", "PostScript", "convert it to PDF"),
 ]

@@ -16,7 +16,7 @@ from transforms.formats.sheets.separators import split_rows
 from transforms.sources.admit import too_large
 from transforms.sources.columns import check_columns, find_column, row_document
 from transforms.sources.items import Items, Wanted, origin_in
-from transforms.sources.json_lines import longest_row
+from transforms.sources.json_lines import longest_row, open_text
 from transforms.sources.settings import InputSettings
 
 # Title lines may stand above the header.
@@ -69,9 +69,7 @@ def _text(stream: IO[bytes]) -> IO[str]:
     data = stream.read(_LARGEST_DECODED)
     if len(data) < _LARGEST_DECODED:
         return io.StringIO(decode(data).lstrip("\ufeff"), "")
-    stream.seek(0)
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return io.TextIOWrapper(stream, encoding, "surrogateescape", "")
+    return open_text(stream, newline="")
 
 
 def _lines(text: IO[str], settings: InputSettings) -> Iterator[str]:

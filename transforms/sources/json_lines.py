@@ -27,10 +27,17 @@ def is_named(path: str) -> bool:
     return without_compression_suffix(path).lower().endswith((".jsonl", ".ndjson"))
 
 
-def open_text(stream: IO[bytes]) -> IO[str]:
+class _BorrowedText(io.TextIOWrapper):
+    def close(self) -> None:
+        """Leave the stream open for its owner, who may read it again."""
+
+
+def open_text(stream: IO[bytes], newline: str | None = None) -> IO[str]:
     """Return a stream of rows as text. Bytes that are not UTF-8 become lone surrogates."""
-    encoding = read_bom(peek(stream, 4))[0] or "utf-8"
-    return io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    encoding, bom = read_bom(peek(stream, 4))
+    # These codecs take the byte order mark off.
+    codec = "utf-8-sig" if not bom or encoding == "utf-8" else str(encoding)[:6]
+    return _BorrowedText(stream, codec, "surrogateescape", newline)
 
 
 def longest_row(settings: InputSettings) -> int:

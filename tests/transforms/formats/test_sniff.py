@@ -36,10 +36,10 @@ def sniff(data, name="", content_type=None):
         ("<法令>条文</法令>".encode(), "", "xml"),
         (b"<tei:TEI/>", "", "xml"),
         (b'<?xml version="1.0"?><svg/>', "logo.svg", "unsupported_type"),
-        (b'<p align="center">A logo</p>\n# Title', "README.md", "unsupported_type"),
+        (b'<p align="center">A logo</p>\n# Title', "README.md", "md"),
         (b'document.write("<div>")', "app.js", "unsupported_type"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "photo.html", "unsupported_type"),
-        (b"Only words", "", "unsupported_type"),
+        (b"Only words", "", "txt"),
         (b"\xef\xbb\xbf \r\n", "page.html", "empty"),
     ],
 )

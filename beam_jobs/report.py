@@ -51,11 +51,14 @@ def run(args: argparse.Namespace) -> int:
             bar.total = total
             bar.update(done - bar.n)
 
-        entries = write_report(found, output, report, args.names, progress)
+        entries, earlier = write_report(found, output, report, args.names, progress)
     if lost := sum(1 for entry in entries if entry.source_problem):
         note = f"the sources of {lost:,} of the documents have moved, changed or cannot be read"
         print(f"warning: {note}; their pages show only what the run wrote", file=sys.stderr)
     total = found.counts.documents + found.counts.errors.total()
     print(f"Wrote pages for {len(entries):,} of {total:,} documents.")
+    if earlier:
+        pages = f"{earlier:,} earlier page{'s' * (earlier > 1)}"
+        print(f"The folder also keeps the markup of {pages}, for labels.")
     print(f"Open {storage.join(output, 'index.html')}")
     return 0

@@ -11,6 +11,7 @@ from schemas.records import Row
 from transforms import stages
 from transforms.content.selection import Selection
 from transforms.document import Document, raise_if_failed
+from transforms.report.written import WrittenText
 from transforms.settings import Settings
 from transforms.text.words import count_words
 
@@ -44,6 +45,8 @@ class ShownBlock:
     text: str
     kept: bool
     boundary: Element | None
+    # Whether it was chosen, and the format's reader passed over it all the same.
+    passed_over: bool = False
     # Elements that start here, hold several blocks and were overruled.
     opens: list[Element] = field(default_factory=list)
 
@@ -72,15 +75,19 @@ class Section(NamedTuple):
 def judge(document: Document, settings: Settings) -> tuple[list[ShownBlock], Selection]:
     """Run the content stages again. Raise `DocumentError` if they fail or the page is too large."""
     settings = replace(settings, datasets="nodes")
-    documents = stages.parse_markup([document], settings)
-    if (tree := documents[0].tree) and len(tree.tags) > _MOST_NODES:
+    [document] = stages.parse_markup([document], settings)
+    if document.tree and len(document.tree.tags) > _MOST_NODES:
         raise DocumentError("too_large", f"the document has over {_MOST_NODES:,} nodes")
-    for stage in (stages.featurize_nodes, stages.classify_nodes, stages.find_boundaries):
-        documents = stage(documents, settings)
-    raise_if_failed(documents[0].result)
-    selection = documents[0].selection
+    for stage in stages.STAGES[1 : stages.STAGES.index(stages.linearize)]:
+        [document] = stage([document], settings)
+    raise_if_failed(document.result)
+    tree, selection = document.tree, document.selection
     assert tree is not None and selection is not None
-    return list(_blocks(tree, selection.node_rows)), selection
+    blocks = list(_blocks(tree, selection.node_rows))
+    written = WrittenText(stages.outline_of(document, settings))
+    for block in blocks[:MOST_BLOCKS]:
+        block.passed_over = block.kept and not written.has(block.element.xpath, block.text)
+    return blocks, selection
 
 
 def _blocks(tree: NodeTree, rows: Sequence[Row]) -> Iterator[ShownBlock]:

@@ -20,6 +20,12 @@ SIGNS = (
 )
 
 
+def shown_share(row: Row) -> float | None:
+    """Return the share of text kept where a model chose it. Elsewhere it measures nothing."""
+    share: float | None = row["kept_share"]
+    return None if row["confidence"] is None else share
+
+
 def doubts_of(row: Row) -> dict[str, float]:
     """Return a document's doubts, each with a weight from 1 to 2."""
     doubts = {warning["code"]: 2.0 for warning in row["warnings"]}

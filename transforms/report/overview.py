@@ -68,6 +68,7 @@ def overview_of(run: Run, survey: Survey) -> Overview:
 
 def _plots(run: Run, survey: Survey) -> list[Plot]:
     words, share, confidence = ((survey.numbers(sign.column), sign.limit) for sign in SIGNS)
+    judged = ~np.isnan(confidence[0])
     markers = [marker for shard in run.plan.shards for marker in run.done_parts(shard)]
     sizes = np.array(
         [each.counts.documents + each.counts.errors.total() for each in markers], float
@@ -76,7 +77,7 @@ def _plots(run: Run, survey: Survey) -> list[Plot]:
     times = 1000 * seconds[sizes > 0] / sizes[sizes > 0]
     plots = [
         log_plot("Words in a document", *words),
-        share_plot("Share of text kept", *share, "{:.0%}"),
+        share_plot("Share of text kept", share[0][judged], share[1], "{:.0%}"),
         share_plot("Confidence", *confidence, "{:.2f}"),
         log_plot("Time a document", times, unit=" ms", weights=sizes[sizes > 0]),
     ]

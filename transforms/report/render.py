@@ -7,15 +7,19 @@ import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
+from urllib.parse import unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from schemas.errors import UsageError
 from schemas.records import Row
 from transforms import storage
+from transforms.report.doubts import shown_share
+from transforms.tables.facts import cell_facts
 from transforms.text.unicode import well_formed
 
 _WEB = "transforms.report.web"
+_LONGEST_NAME = 300
 _GENERATOR = b'<meta name="generator" content="docbeam">'
 
 
@@ -36,8 +40,21 @@ def name_of(row: Row) -> str:
     """Return what to call a document in a list or a heading."""
     file = posixpath.basename(row["source"] or "")
     place = f"{file}, record {row['record']}" if row["record"] else file
-    name: str = row.get("title") or row["url"] or place or row["doc_id"]
-    return name if len(name) <= 300 else name[:299] + "…"
+    return shortened(row.get("title") or readable_url(row["url"] or "") or place or row["doc_id"])
+
+
+def shortened(text: str) -> str:
+    """Cut a name or an address that would fill a screen."""
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+
+
+def readable_url(url: str) -> str:
+    """Return a URL with its letters decoded, as a browser's address bar shows it."""
+    try:
+        text = unquote(url, errors="strict")
+    except UnicodeDecodeError:
+        return url
+    return text if text.isprintable() else url
 
 
 def _file_stem(row: Row) -> str:
@@ -58,9 +75,12 @@ def _environment() -> Environment:
     environment.globals |= {"asset": _asset, "asset_hash": _asset_hash}
     environment.filters |= {
         "base64": lambda data: base64.b64encode(data).decode(),
+        "cell_facts": cell_facts,
         "file_stem": _file_stem,
         "grouped": "{:,}".format,
         "name": name_of,
+        "readable_url": readable_url,
+        "shown_share": shown_share,
         "plural": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
     }
     environment.tests["web_address"] = lambda url: bool(re.match(r"(?i)https?://", url))

@@ -7,6 +7,8 @@ from schemas.errors import UsageError
 from schemas.records import Result
 from transforms import storage
 from transforms.document import Document
+from transforms.output.record import with_absolute_files
+from transforms.report.labels import training_for
 from transforms.report.render import check_replaceable, render
 from transforms.report.settings import ReportSettings
 from transforms.report.view import make_view
@@ -25,5 +27,6 @@ def write_page(
 ) -> None:
     """Write one file that holds its own pictures, CSV and labels."""
     view = make_view(result, document, settings, report)
-    page = render("document.html", view=view, datasets=settings.dataset_names, place=None)
+    training, datasets = training_for(with_absolute_files(settings)), settings.dataset_names
+    page = render("document.html", view=view, file=None, training=training, datasets=datasets)
     storage.write_file(*posixpath.split(storage.absolute(path)), page)

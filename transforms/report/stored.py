@@ -12,6 +12,7 @@ from schemas.datasets import SCHEMAS
 from schemas.records import Result, Row
 from transforms.output import datasets as parts
 from transforms.output.datasets import Address
+from transforms.output.folder import PartKey
 from transforms.output.run import Run
 
 # Each repeats what another column holds, and decoding text is most of a report's time.
@@ -39,8 +40,8 @@ def read_heads(run: Run, addresses: Iterable[Address]) -> dict[Address, dict[str
 
 
 def read_bodies(run: Run, heads: Mapping[Address, Row]) -> Iterator[tuple[Address, Stored]]:
-    """Yield each document with its Markdown, passages, tables and figures, a part at a time."""
-    written = {dataset: set(parts.parts_with_rows(run, dataset)) for dataset in _FIRST_IDS}
+    """Yield each document with its Markdown and its rows of other datasets, a part at a time."""
+    written = {name: set(parts.parts_with_rows(run, name)) for name in (*_FIRST_IDS, "cells")}
     for own in _by_part(heads):
         dataset, part, _ = own[0]
         if dataset == "errors":
@@ -53,6 +54,7 @@ def read_bodies(run: Run, heads: Mapping[Address, Row]) -> Iterator[tuple[Addres
             for child in _FIRST_IDS
             if part in written[child]
         }
+        cells = _cells_by_owner(run, part, ids) if part in written["cells"] else {}
         twins = _rows_by_owner(run, own[0], ids)
         for address, text in zip(own, texts, strict=True):
             stored, owner = Stored(Result({**heads[address], **text})), _owner(heads[address])
@@ -66,7 +68,17 @@ def read_bodies(run: Run, heads: Mapping[Address, Row]) -> Iterator[tuple[Addres
                         f"so the {child} of them all are shown."
                     )
                 setattr(stored.result, child, list(chain.from_iterable(sets)))
+            # Cells name their table by the document's id, which twins share.
+            if len(twins[owner]) == 1:
+                stored.result.cells = cells.get(owner, [])
             yield address, stored
+
+
+def _cells_by_owner(run: Run, part: PartKey, ids: set[str]) -> dict[tuple[str, str], list[Any]]:
+    found = defaultdict(list)
+    for row in parts.read_rows_of(run, "cells", part, ids, _columns("cells")):
+        found[_owner(row)].append(row)
+    return found
 
 
 def _by_part(addresses: Iterable[Address]) -> Iterator[list[Address]]:

@@ -15,7 +15,7 @@ from transforms.report.blocks import MOST_BLOCKS, Section, ShownBlock, judge, se
 from transforms.report.doubts import doubts_of
 from transforms.report.exhibits import MOST_OF_EACH, ShownExhibit, exhibits_of
 from transforms.report.labels import LabelLine, label_line
-from transforms.report.pdf_pages import ShownPage, arrange_pages, pages_to_draw
+from transforms.report.pages import ShownPage, arrange_pages, pages_to_draw
 from transforms.report.settings import ReportSettings
 from transforms.settings import Settings
 
@@ -32,6 +32,8 @@ class View:
     result: Result
     doubts: list[str]
     exhibits: list[ShownExhibit]
+    # What the format calls a page.
+    page_name: str = "page"
     # What the reader must know before trusting the page, and what it merely leaves out.
     alerts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -73,7 +75,7 @@ def make_view(
     if format.draw:
         pictures = _pictures(view, source, settings, report) if source else {}
         view.pages = arrange_pages(view.exhibits, view.passages, pictures)
-        if pictures and len(pictures) < row["page_count"]:
+        if pictures and len(pictures) < (row["page_count"] or 1):
             drawn = f"{len(pictures):,} of {row['page_count']:,} pages are drawn"
             view.notes.append(f"{drawn}; --pages sets the limit.")
     elif source and format.parse:
@@ -114,9 +116,12 @@ def _add_blocks(view: View, row: Row, source: Document, settings: Settings) -> N
             "judged now; all else is what the run wrote."
         )
     view.blocks = _first(view, blocks, MOST_BLOCKS, "blocks")
+    view.labels = label_line(source, view.blocks)
+    if not view.labels:
+        # With nothing to correct, a tick says only that the text is in the output.
+        for block in view.blocks:
+            block.kept = block.kept and not block.passed_over
     view.sections = sections_of(view.blocks)
-    if row["format"] == "html" and blocks:
-        view.labels = label_line(source, view.blocks)
 
 
 def _agrees(selection: Selection, row: Row) -> bool:

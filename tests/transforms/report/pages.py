@@ -12,6 +12,9 @@ from tests.samples import ROOT, json_lines
 
 SURVEY = (ROOT / "examples" / "oyster-survey.pdf").read_bytes()
 TIDE_MILL = (ROOT / "examples" / "tide-mill.html").read_bytes()
+ACCOUNTS = b"""<title>Accounts</title><h1>Accounts</h1><table><caption>Ferry (in millions)</caption>
+<tr><th></th><th>2024</th><th>2023</th></tr><tr><th>Fares</th><td>$1.1</td><td>$0.9</td></tr>
+<tr><th>Fuel</th><td>($0.4)</td><td>($0.3)</td></tr></table>"""
 
 # Were any of it to become markup, it would mark the window or ask for an address on loopback.
 TRAP = (
@@ -37,8 +40,27 @@ def hostile_inputs():
     return {"<img src=x onerror=window.taken=1>.jsonl": json_lines(rows)}
 
 
+def story(topic):
+    """A page of one site: a plug that reads like the article, and credits that do not."""
+    prose = "".join(
+        f"<p>The {topic} was surveyed again in {year}, when the volunteers walked its whole "
+        "length, wrote down what they saw, and compared it with the notes of the year before.</p>"
+        for year in range(2019, 2024)
+    )
+    return f"""<html><head><title>The {topic}</title></head><body>
+    <nav><a href="/">Home</a> <a href="/news">News</a></nav><article><h1>The {topic}</h1>{prose}
+    <p class="aside-x">Readers who liked the story of the {topic} may enjoy a walk with our guides,
+    who know the marsh well, and who set out from the harbour on every morning of the summer.</p>
+    </article><footer><div class="filed"><a href="/t">Filed under {topic}</a></div>
+    <div><a href="/privacy">Privacy</a></div></footer></body></html>""".encode()
+
+
 def read(path):
     return lxml.html.fromstring(path.read_text("utf-8"))
+
+
+def shown_pages(folder):
+    return [path for path in folder.rglob("*.html") if path.name != "store.html"]
 
 
 def texts(page, xpath):

@@ -1,3 +1,4 @@
+import shlex
 import shutil
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from tests.transforms.report.pages import (
     hostile_inputs,
     listed,
     read,
+    shown_pages,
     texts,
 )
 from transforms.content.model import default_model
@@ -57,7 +59,7 @@ def test_overruled_blocks_are_marked(extract, report):
     runs = [row for row in samples.rows(run, "nodes") if row["text"]]
     overruled = [row["text"] for row in runs if row["kept"] and not row["verdict_before"]]
     assert overruled
-    assert texts(shown, "//label[.//span = 'search kept']/span[1]") == overruled
+    assert texts(shown, "//label[.//span = 'kept with its neighbours']/span[1]") == overruled
 
 
 def test_moved_and_changed_sources_are_named_and_the_stored_rows_shown(
@@ -111,13 +113,13 @@ def test_documents_that_share_an_id_keep_their_own_rows(extract, report):
 
 def test_hostile_text_stays_text(extract, report):
     folder = report(extract(hostile_inputs(), "--content", "all"))
-    pages = [read(path) for path in folder.rglob("*.html")]
+    pages = [read(path) for path in shown_pages(folder)]
     assert len(pages) == 3
     for each in pages:
         assert not each.xpath("//img | //iframe | //body//style | //@onerror | //comment()")
         assert not each.xpath("//script[contains(., 'taken')] | //a[starts-with(@href, 'java')]")
         assert TRAP in each.body.text_content()
-    [table] = downloads(listed(folder)[0][1])
+    [table] = downloads(listed(folder)[-1][1])
     assert table[1:] == [['\'=HYPERLINK("x")', "-4.5"], [TRAP, "-7"]]
 
 
@@ -131,8 +133,48 @@ def test_an_unfinished_run_or_one_without_documents_says_so(extract, report):
 
 
 def test_a_folder_of_the_first_format_opens(report):
-    pages = listed(report(ROOT / "tests" / "beam_jobs" / "format-1"))
-    assert any("has moved" in alerts(each) and each.xpath("//pre") for _, each in pages)
+    pages = [each for _, each in listed(report(ROOT / "tests" / "beam_jobs" / "format-1"))]
+    converted = [each for each in pages if each.xpath("//pre")]
+    assert (len(pages), len(converted)) == (3, 2)
+    for each in converted:
+        assert "has moved" in alerts(each) and each.xpath("//article[@class='passage']")
+        assert ["Oats", "5"] in downloads(each)[0] and not each.xpath("//@data-facts")
+
+
+def test_failed_rows_show_their_folder_and_cause(extract, report):
+    files = {"2023/a.html": b"", "2024/a.html": b"", "b.html": page("b")}
+    index = read(report(extract(files)) / "index.html")
+    assert sorted(texts(index, "//tbody//td[1]")[:2]) == [
+        f"a.html {year}/a.html the document is empty" for year in (2023, 2024)
+    ]
+
+
+def test_a_share_kept_is_shown_only_where_a_model_chose_it(extract, report):
+    files = {"mill.html": TIDE_MILL, "blank.html": b"<html><body></body></html>"}
+    folder = report(extract(files | {"note.xml": b"<note><para>Oats.</para></note>"}))
+    shown = {
+        name: "% kept" in texts(each, "//p[@class='figures']")[0] for name, each in listed(folder)
+    }
+    assert shown == {"The tide mill turns again": True, "blank.html": False, "note.xml": False}
+    assert len(read(folder / "index.html").xpath("//td[@data-unit='kept']")) == 1
+
+
+def test_an_earlier_reports_pages_are_kept_only_for_their_labels(docbeam, extract, report):
+    run = extract({"a.html": page("a"), "b.html": page("b")})
+    folder = report(run)
+    (folder / "pages" / "label-pages.js").write_text("window.labelPages = {")
+    outcome = docbeam("report", run, "--output", folder, "--sample", 1)
+    assert "keeps the markup of 1 earlier page" in outcome.out
+    assert len(shown_pages(folder)) == 2
+    assert (folder / "pages" / "label-pages.js").read_text().count('"name"') == 2
+
+
+@pytest.mark.parametrize(("name", "following"), [("my site.npz", "my site-2.npz"), ("a-2", "a-3")])
+def test_the_command_to_train_builds_on_the_runs_model(extract, report, tmp_path, name, following):
+    (model := tmp_path / name).write_bytes(default_model().to_bytes())
+    index = read(report(extract({"a.html": page("a")}, "--model", model)) / "index.html")
+    command = shlex.split(index.get_element_by_id("train-command").text)
+    assert command[3:] == ["--base", str(model), "--output", following]
 
 
 @pytest.mark.parametrize("own", ["index.html", "pages/0123456789abcdef.html"])

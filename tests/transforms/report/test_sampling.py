@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from schemas.datasets import SCHEMAS
 from schemas.errors import UsageError
 from schemas.plan import Counts, FileSlice, Marker, Plan
+from tests.transforms.report.pages import shown_pages
 from transforms.output.folder import OutputFolder
 from transforms.output.record import make_record
 from transforms.output.run import read_run
@@ -54,7 +55,10 @@ def run(tmp_path_factory):
         reasons = ["timeout" if (part, n) == (7, 7) else "empty" for n in range(50)]
         rows = {
             "documents": [document(500 * part + n) for n in range(500)],
-            "errors": [{"doc_id": f"e{part}-{n}", "reason": why} for n, why in enumerate(reasons)],
+            "errors": [
+                {"doc_id": f"e{part}-{n}", "reason": why, "message": why}
+                for n, why in enumerate(reasons)
+            ],
         }
         for name, some in rows.items():
             (path / name).mkdir(exist_ok=True)
@@ -69,7 +73,7 @@ def run(tmp_path_factory):
 def sample(run, tmp_path):
     def draw(*names, **options):
         settings = ReportSettings(sources=False, **options)
-        return [entry.row for entry in write_report(run, str(tmp_path), settings, names)]
+        return [entry.row for entry in write_report(run, str(tmp_path), settings, names).entries]
 
     return draw
 
@@ -80,7 +84,7 @@ def test_every_doubt_format_and_reason_is_in_a_small_sample(sample):
     assert len(documents) == 20
     assert {f"d{number}" for number in ODD} <= {row["doc_id"] for row in documents}
     assert Counter(row.get("reason") for row in rows) == {None: 20, "empty": 5, "timeout": 1}
-    assert rows[0]["doc_id"] == "d3456"
+    assert "reason" in rows[0] and documents[0]["doc_id"] == "d3456"
     is_doubtful = [
         row["word_count"] < 50 or row["doc_id"] in ("d1234", "d2345", "d3456") for row in documents
     ]
@@ -90,7 +94,7 @@ def test_every_doubt_format_and_reason_is_in_a_small_sample(sample):
 
 def test_the_seed_decides_the_sample_and_old_pages_go(sample, tmp_path):
     assert sample(sample=10) == sample(sample=10) != (last := sample(sample=10, seed=1))
-    assert len(list(tmp_path.glob("pages/*.html"))) == len(last)
+    assert len(shown_pages(tmp_path / "pages")) == len(last)
 
 
 def test_named_documents_are_included_and_come_first(sample, tmp_path):

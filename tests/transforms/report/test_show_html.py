@@ -59,6 +59,29 @@ def test_xml_is_shown_but_not_labelled(show):
     assert not page.xpath("//*[@id='own-labels'] | //label[@id]/input[not(@disabled)]")
 
 
+def test_only_what_is_in_the_output_of_xml_is_ticked(show):
+    page = show(
+        b"""<article><front><journal-meta><journal-id>marsh</journal-id><issn>1234-5678</issn>
+        </journal-meta><article-meta><title-group><article-title>Oats</article-title></title-group>
+        <volume>12</volume><abstract><p>We sowed 12 fields on the marsh.</p></abstract>
+        </article-meta></front><body><sec><label>1</label><title>Method</title>
+        <p>We walked the <italic>whole</italic> length of every field, twice a year.</p>
+        <fig><label>Fig 1</label><caption><title>A field</title></caption><graphic href="a.png"/>
+        </fig></sec></body></article>""",
+        name="a.xml",
+    )
+    dropped = [text for text, kept in blocks(page).items() if not kept]
+    assert dropped == ["marsh", "1234-5678", "12"] and len(blocks(page)) == 10
+    assert texts(page, "//label[.//span = 'not in the output']/span[1]") == dropped
+    assert "% kept" not in page.text_content()
+
+
+def test_escaped_html_in_a_feed_is_in_the_output(show):
+    item = "<item><title>Nest</title><description>&lt;p class='a-long-name'&gt;Wasps&lt;/p&gt;"
+    page = show(f"<rss><channel>{item}</description></item></channel></rss>".encode())
+    assert list(blocks(page).values()) == [True, True]
+
+
 def test_what_is_left_out_is_said(show, monkeypatch):
     monkeypatch.setattr(view, "MOST_BLOCKS", 3)
     page = show(b"<body>" + b"<p>One more line." * 10)

@@ -12,50 +12,73 @@
 
   function show() {
     const state = key && labels.get(key);
-    const flipped = new Set(state?.flipped);
     boxes.forEach((box, number) => {
-      box.checked = box.defaultChecked !== flipped.has(number);
-      box.parentElement.classList.toggle("flipped", flipped.has(number));
-      if (flipped.has(number)) box.closest("details")?.setAttribute("open", "");
+      box.checked = state ? labels.sideOf(state, number, box.defaultChecked) : box.defaultChecked;
+      box.parentElement.classList.toggle("flipped", isFlipped(box));
+      if (isFlipped(box)) box.closest("details")?.setAttribute("open", "");
     });
+    const flipped = boxes.filter(isFlipped).length;
     for (const button of list.querySelectorAll(".flip-all")) {
       button.textContent = mostlyKept(boxesIn(button.closest(".group"))) ? "Drop all" : "Keep all";
     }
     const kept = boxes.filter((box) => box.checked).length.toLocaleString("en");
-    const own = flipped.size ? `, ${flipped.size} flipped` : state ? ", all correct" : "";
+    const own = flipped ? `, ${flipped} flipped` : state ? ", all correct" : "";
     byId("block-count").textContent = `${kept} of ${counted(boxes.length, "block")} kept${own}`;
-    if (key) [byId("confirm").hidden, byId("reset").hidden] = [Boolean(state), !state];
+    if (!key) return;
+    byId("confirm").setAttribute("aria-pressed", isConfirmed());
+    byId("reset").disabled = !state;
+    // Labels that a newer model agrees with are worth keeping, as those of a confirmed page are.
+    agreed = Boolean(state) && !flipped;
   }
 
-  function store(confirmed = Boolean(labels.get(key)?.confirmed)) {
+  let agreed = false;
+  const isConfirmed = () => Boolean(labels.get(key)?.confirmed);
+
+  function remember(confirmed = agreed || isConfirmed()) {
     const flipped = boxes.flatMap((box, number) => (isFlipped(box) ? [number] : []));
-    labels.set(key, flipped.length || confirmed ? { flipped, confirmed } : null);
+    const kept = boxes.map((box) => Number(box.checked)).join("");
+    labels.set(key, flipped.length || confirmed ? { kept, flipped, confirmed } : null);
+  }
+
+  function flipGroup(group) {
+    const some = boxesIn(group);
+    const kept = !mostlyKept(some);
+    for (const each of some) each.checked = kept;
   }
 
   let anchor = null;
-  // Browsers differ on whether Shift-click on a label reaches its box, so it is handled here.
-  list.onmousedown = (event) => event.shiftKey && event.preventDefault();
+
+  function flipUpTo(box) {
+    const ends = [anchor ?? box, box].map((each) => boxes.indexOf(each));
+    for (const each of boxes.slice(Math.min(...ends), Math.max(...ends) + 1)) each.checked = box.checked;
+  }
+
+  // A drag selects text, and so does a double or triple click: its second click undoes the first.
+  const DRAG_PIXELS = 4;
+  let pressed = null;
+  const isDrag = (event) => pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) > DRAG_PIXELS;
+  list.onmousedown = (event) => {
+    pressed = event;
+    if (event.shiftKey) event.preventDefault();
+  };
   list.onclick = (event) => {
     if (!key) return;
-    const box = event.target.closest(".block")?.control;
     if (event.target.matches(".flip-all")) {
-      const some = boxesIn(event.target.closest(".group"));
-      const kept = !mostlyKept(some);
-      for (const each of some) each.checked = kept;
-      store();
-    } else if (box && (event.target === box || event.shiftKey)) {
-      if (event.target !== box) {
-        event.preventDefault();
-        box.checked = !box.checked;
-      }
-      if (event.shiftKey && anchor) {
-        const ends = [anchor, box].map((each) => boxes.indexOf(each));
-        const range = boxes.slice(Math.min(...ends), Math.max(...ends) + 1);
-        for (const each of range) each.checked = box.checked;
-      }
-      anchor = box;
-      store();
+      flipGroup(event.target.closest(".group"));
+      return remember();
     }
+    const box = event.target.closest(".block")?.control;
+    if (!box) return;
+    if (event.target !== box) {
+      // Browsers differ on which clicks on a label reach its box, so none does.
+      event.preventDefault();
+      if (event.detail > 2 || (event.detail && isDrag(event))) return;
+      box.checked = !box.checked;
+      if (getSelection().isCollapsed) box.focus({ preventScroll: true });
+    }
+    if (event.shiftKey) flipUpTo(box);
+    anchor = box;
+    remember();
   };
 
   // The list is one stop for the Tab key; the arrows move inside it.
@@ -81,11 +104,10 @@
     if (current?.matches("details:not([open]) input")) current.closest("details").firstElementChild.tabIndex = 0;
   };
   if (key) {
-    byId("confirm").onclick = () => {
-      store(true);
-      byId("reset").focus();
-    };
+    byId("confirm").onclick = () => remember(true);
     byId("reset").onclick = () => {
+      const flips = boxes.filter(isFlipped).length;
+      if (flips && !confirm(`Undo ${counted(flips, "flip")} on this page?`)) return;
       labels.set(key, null);
       byId("confirm").focus();
     };

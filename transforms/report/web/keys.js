@@ -9,6 +9,6 @@ addEventListener("keydown", (event) => {
   );
   if (!target) return;
   event.preventDefault();
-  if (target.href) target.click();
+  if (target.matches("a")) target.click();
   else target.focus();
 });

@@ -6,50 +6,32 @@
   const body = byId("list").tBodies[0];
   const headers = [...byId("list").tHead.rows[0].cells];
   const filters = [...document.querySelectorAll("[data-filter]")];
-  const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const rows = [...body.rows].map((row) => ({
-    row,
-    text: folded(`${row.textContent} ${row.dataset.id}`),
-    tags: row.dataset.tags.split(","),
-  }));
-  // Kept in the history, so that the Back button returns to the same list.
-  const state = { query: "", filter: "", order: order.value, ...history.state };
+  const { choice } = listing;
+  const rows = new Map([...body.rows].map((row) => [row.dataset.file, row]));
 
-  function sort() {
-    const [column, direction] = state.order.split(" ");
-    const sign = direction === "ascending" ? 1 : -1;
-    const valueOf = ({ row }) => {
-      const { number, text } = row.cells[column].dataset;
-      return number ? Number(number) : text;
-    };
-    const sorted = [...rows].sort((first, second) => {
-      const [a, b] = [first, second].map(valueOf);
-      if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
-      return sign * (typeof a === "number" ? a - b : a.localeCompare(b));
-    });
-    for (const { row } of sorted) body.append(row);
-    headers.forEach((header, n) => header.setAttribute("aria-sort", n === +column ? direction : "none"));
-    order.value = state.order;
-  }
-
-  function narrow() {
-    const words = folded(state.query).split(/\s+/);
-    for (const { row, text, tags } of rows) {
-      const passes = !state.filter || tags.includes(state.filter);
-      row.hidden = !(passes && words.every((word) => text.includes(word)));
+  function show() {
+    const shown = listing.shown();
+    const fragment = listing.fragment();
+    for (const row of rows.values()) row.hidden = true;
+    for (const { file } of shown) {
+      const row = body.appendChild(rows.get(file));
+      row.hidden = false;
+      row.querySelector("a").href = `pages/${file}${fragment}`;
     }
-    const shown = rows.filter(({ row }) => !row.hidden).length;
-    byId("list-count").textContent = shown < rows.length ? `${shown} of ${rows.length}` : shown;
-    byId("no-match").hidden = shown > 0;
-    for (const each of filters) each.setAttribute("aria-pressed", each.dataset.filter === state.filter);
-    clear.hidden = !state.filter;
-    clear.textContent = `Only ${state.filter.split(":")[1]} ×`;
+    const [column, direction] = choice.order.split(" ");
+    headers.forEach((header, n) => header.setAttribute("aria-sort", n === +column ? direction : "none"));
+    order.value = choice.order;
+    byId("list-count").textContent = shown.length < rows.size ? `${shown.length} of ${rows.size}` : rows.size;
+    byId("no-match").hidden = shown.length > 0;
+    for (const each of filters) each.setAttribute("aria-pressed", each.dataset.filter === choice.filter);
+    clear.hidden = !choice.filter;
+    clear.textContent = `Only ${choice.filter.split(":")[1]} ×`;
   }
 
   function change(changes) {
-    history.replaceState(Object.assign(state, changes), "");
-    if (changes.order) sort();
-    else narrow();
+    Object.assign(choice, changes);
+    show();
+    history.replaceState(null, "", listing.fragment() || "#");
   }
 
   search.oninput = () => change({ query: search.value });
@@ -60,13 +42,15 @@
   };
   headers.forEach((header, column) => {
     header.onclick = () => {
-      const rises = header.getAttribute("aria-sort") === "ascending";
+      const now = header.getAttribute("aria-sort");
+      // The first click on Doubts brings the most doubtful to the top.
+      const rises = now === "ascending" || (now === "none" && header.matches(".worst-first"));
       change({ order: `${column} ${rises ? "descending" : "ascending"}` });
     };
   });
   for (const each of filters) {
     each.onclick = () => {
-      change({ filter: state.filter === each.dataset.filter ? "" : each.dataset.filter });
+      change({ filter: choice.filter === each.dataset.filter ? "" : each.dataset.filter });
       search.scrollIntoView({ block: "nearest" });
     };
   }
@@ -83,7 +67,9 @@
       event.preventDefault();
     }
   };
-  search.value = state.query;
-  sort();
-  narrow();
+  search.value = choice.query;
+  show();
+  const left = rows.get(listing.cameFrom)?.querySelector("a");
+  left?.scrollIntoView({ block: "center" });
+  left?.focus({ preventScroll: true });
 })();

@@ -57,6 +57,7 @@
     const selector = `:not(rect)[data-twin="${event.target.dataset.twin}"]`;
     const twin = event.target.closest(".page").querySelector(selector) ?? pages.querySelector(selector);
     twin?.closest("details")?.setAttribute("open", "");
+    twin?.dispatchEvent(new Event("choose", { bubbles: true }));
     twin?.scrollIntoView({ block: "nearest", inline: "nearest" });
   };
 })();

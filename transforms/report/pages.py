@@ -1,4 +1,4 @@
-"""A PDF's stored rows, arranged by the page that they stand on."""
+"""A document's stored rows, arranged by the page that they stand on."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -39,14 +39,15 @@ class ShownPage:
 
 
 def pages_to_draw(result: Result, most: int) -> list[int]:
-    """Choose pages: where a table or figure starts, or a warning points; then from the first."""
+    """Choose pages: where a table or figure starts, a warning points or OCR read; then any."""
     assert result.document is not None
     rows: list[Row] = [*result.tables, *result.figures]
     starts = sorted(row["page"] for row in rows if row["page"])
     warned = [warning["page"] for warning in result.document["warnings"] if warning["page"]]
     continued = (cell["page"] for table in result.tables for cell in table["cells"] if cell["page"])
-    first = range(1, min(result.document["page_count"], most) + 1)
-    wanted = dict.fromkeys(chain(warned[:2], starts, continued, warned, first))
+    scanned = result.document["ocr_pages"] or []
+    first = range(1, min(result.document["page_count"] or 1, most) + 1)
+    wanted = dict.fromkeys(chain(warned[:2], scanned[:2], starts, continued, warned, first))
     return sorted(islice(wanted, most))
 
 

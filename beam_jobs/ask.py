@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from beam_jobs.options.arguments import accept_beam_options, positive
 from schemas.errors import UsageError
-from transforms.qa.answers import READ_TOKENS, TOP, Answer
+from transforms.qa.answers import LEAST_MARGIN, READ_TOKENS, TOP, Answer
 from transforms.qa.extra import MODELS, SEARCH, require
 from transforms.qa.model_card import DEFAULT_READER
+from transforms.tables.facts import cell_facts
 
 if TYPE_CHECKING:
     from schemas.rows import SpanRow
@@ -46,6 +47,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=READ_TOKENS,
         help="how much is read for a question; more is slower (default: %(default)s)",
     )
+    doubt = parser.add_mutually_exclusive_group()
+    doubt.add_argument(
+        "--least-margin",
+        metavar="X",
+        type=float,
+        default=LEAST_MARGIN,
+        help="how far the reader must prefer an answer to none; higher gives fewer wrong answers "
+        "and fewer right ones (default: %(default)s)",
+    )
+    doubt.add_argument(
+        "--guess",
+        dest="least_margin",
+        action="store_const",
+        const=None,
+        default=LEAST_MARGIN,
+        help="give the nearest answers even where the reader believes in none",
+    )
     add("--scope", metavar="TEXT", default="", help="search only the doc_ids that start so")
     add("--json", action="store_true", help="print a line of JSON for each question")
     add(
@@ -78,7 +96,13 @@ def run(args: argparse.Namespace) -> int:
     open_run(args.folder)
     from transforms.qa.answering import Asker
 
-    asker = Asker(args.folder, args.reader, read_tokens=args.read_tokens, notify=notify)
+    asker = Asker(
+        args.folder,
+        args.reader,
+        read_tokens=args.read_tokens,
+        least_margin=args.least_margin,
+        notify=notify,
+    )
     if not asker.index.rows_of(args.scope):
         raise UsageError(f"no passage has a doc_id that starts with {args.scope!r}")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -89,9 +113,12 @@ def run(args: argparse.Namespace) -> int:
         answers = asker.ask(asked, args.top, args.scope)
         if args.json:
             print(json.dumps({"question": asked, "answers": answers}, ensure_ascii=False))
+        elif answers:
+            print("\n\n".join(_shown(number, answer) for number, answer in enumerate(answers, 1)))
+        elif any(asker.index.search(asked, 1, args.scope)):
+            print("No answer was found. --guess shows what comes nearest.")
         else:
-            shown = [_shown(number, answer) for number, answer in enumerate(answers, 1)]
-            print("\n\n".join(shown) or "No passage has a word of the question.")
+            print("No answer was found: no passage has a word of the question.")
         print(end="\n" if question == "-" and not args.json else "", flush=True)
     return 0
 
@@ -107,9 +134,11 @@ def _shown(number: int, answer: Answer) -> str:
     places = list(dict.fromkeys(filter(None, map(_place, answer["spans"]))))
     if len(places) > 2:
         places = [f"{places[0]} to {places[-1]}"]
+    cell, scores = answer["cell"], f"score {answer['score']:.1f}, margin {answer['margin']:+.1f}"
     lines = [
-        f"{number}. {answer['answer']} (score {answer['score']:.1f})",
+        f"{number}. {answer['answer']} ({scores})",
         quote,
+        *(f"{name}: {value}" for name, value in (cell_facts(cell) if cell else ())),
         " > ".join(answer["path"]),
         ", ".join([answer["url"] or answer["source"] or answer["doc_id"], *places]),
     ]

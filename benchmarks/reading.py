@@ -26,8 +26,8 @@ from transforms.qa.model_card import CARD_FILE
 
 HOLDOUT = 0.3
 TRAINING = "--epochs 1 --negatives 2"
-# About the 300 words that the reader of score_passages.py gets.
-READING = "--read-tokens 500"
+# About the 300 words that the reader of score_passages.py gets. Every question has an answer.
+READING = "--read-tokens 500 --guess"
 CONVERSIONS = {
     "default": "",
     "1-sections": "--split section --tags keep",

@@ -60,6 +60,7 @@ def ask_many(args: argparse.Namespace) -> int:
         runner.workers = min(runner.workers, math.ceil(len(questions) / _QUESTIONS_FOR_A_WORKER))
     threads = 1 if runner.is_local and runner.workers > 1 else None
     options = {"top": args.top, "read_tokens": args.read_tokens, "threads": threads}
+    options["least_margin"] = args.least_margin
     storage.delete(earlier)
     build = partial(_build, run.folder.path, reader, options, output)
     tqdm.monitor_interval = 0  # no thread may be running when the workers fork
@@ -73,7 +74,7 @@ def ask_many(args: argparse.Namespace) -> int:
             return 0
     if len(written := _earlier_parts(output)) < len(parts):
         raise JobError("the pipeline ended with questions undone; do all workers share the output?")
-    _report(pa.concat_tables(read_tables(written, MEASURES)), args)
+    _report(pa.concat_tables(read_tables(written, ["answer", *MEASURES])), args)
     return 0
 
 
@@ -99,12 +100,16 @@ def _write(part: tuple[str, list[dict[str, Any]]], output: str) -> None:
 
 
 def _report(marks: pa.Table, args: argparse.Namespace) -> None:
-    known = marks.drop_null()
+    known = marks.select(MEASURES).drop_null()
+    unanswered = marks["answer"].null_count
     shares = {name: sum(known[name].to_pylist()) / len(known) for name in _TITLES if len(known)}
     if args.json:
-        print(json.dumps({"questions": len(marks), "with_answers": len(known), **shares}))
+        counts = {"questions": len(marks), "unanswered": unanswered, "with_answers": len(known)}
+        print(json.dumps(counts | shares))
         return
-    print(f"Answered {len(marks):,} questions in {args.output}.")
+    print(f"Answered {len(marks) - unanswered:,} of {len(marks):,} questions in {args.output}.")
+    if unanswered:
+        print(f"No answer was found for the other {unanswered:,}.")
     if shares:
         print(f"Accuracy on the {len(known):,} whose answers are given:")
     for name, share in shares.items():

@@ -6,7 +6,7 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.ml.inference.base import ModelHandler, PredictionResult, RunInference
 
-from transforms.qa.answers import READ_TOKENS, TOP, answer_row
+from transforms.qa.answers import LEAST_MARGIN, READ_TOKENS, TOP, answer_row
 from transforms.qa.model_card import DEFAULT_READER
 from transforms.qa.question_files import Question
 
@@ -24,11 +24,13 @@ class AskerHandler(ModelHandler):
         *,
         top: int = TOP,
         read_tokens: int = READ_TOKENS,
+        least_margin: float | None = LEAST_MARGIN,
         threads: int | None = None,
     ) -> None:
         super().__init__()
         self._folder, self._reader, self._top = folder, reader, top
         self._read_tokens, self._threads = read_tokens, threads
+        self._least_margin = least_margin
 
     def load_model(self) -> Any:
         from threading import Lock
@@ -39,8 +41,14 @@ class AskerHandler(ModelHandler):
 
         if self._threads:
             torch.set_num_threads(self._threads)
+        asker = Asker(
+            self._folder,
+            self._reader,
+            read_tokens=self._read_tokens,
+            least_margin=self._least_margin,
+        )
         # A worker's threads share the model, and neither a tokenizer nor a stemmer allows that.
-        return Asker(self._folder, self._reader, read_tokens=self._read_tokens), Lock()
+        return asker, Lock()
 
     def run_inference(
         self,

@@ -8,7 +8,8 @@ import torch
 
 from schemas.rows import SpanRow
 from transforms.output.run import read_run
-from transforms.qa.answers import READ_TOKENS, TOP, Answer
+from transforms.qa.answers import LEAST_MARGIN, READ_TOKENS, TOP, Answer
+from transforms.qa.cells import CellFinder
 from transforms.qa.conversion import conversion_of, without_tags
 from transforms.qa.index import Hit, Index, Notify
 from transforms.qa.model_card import DEFAULT_READER
@@ -31,6 +32,12 @@ class Candidate(NamedTuple):
     end: int
     span_score: float
     relevance: float
+    no_answer: float
+
+    @property
+    def margin(self) -> float:
+        """By how much the reader prefers the span to no answer."""
+        return self.span_score - self.no_answer
 
     @property
     def score(self) -> float:
@@ -42,6 +49,7 @@ class Asker:
     """Holds an output folder's index and a reader, to answer one question after another.
 
     `read_tokens` is how much the reader reads for each question: more is slower and finds more.
+    A higher `least_margin` gives fewer wrong answers and fewer right ones; None always answers.
     """
 
     def __init__(
@@ -50,35 +58,44 @@ class Asker:
         reader: str = DEFAULT_READER,
         *,
         read_tokens: int = READ_TOKENS,
+        least_margin: float | None = LEAST_MARGIN,
         notify: Notify = lambda message: None,
     ) -> None:
         run = read_run(str(folder))
         self.reader, self.index = Reader(str(reader)), Index(run, notify)
-        self._read_tokens = read_tokens
+        self._read_tokens, self._least_margin = read_tokens, least_margin
+        self._cells = CellFinder(run, self.index)
         self._leaves_are_lines = run.settings.tags in ("plain", "words")
         if self.reader.card and (warning := self.reader.card.warning(conversion_of(run))):
             notify(f"warning: {warning}")
 
     def ask(self, question: str, top: int = TOP, scope: str = "") -> list[Answer]:
-        """Return the best distinct answers, from documents whose `doc_id` starts with `scope`."""
-        answers: dict[str, Answer] = {}
-        for candidate in sorted(self.candidates(question, top, scope), key=lambda c: -c.score):
-            answer = self._answer(candidate)
-            if (key := phrase(answer["answer"])).strip():
-                answers.setdefault(key, answer)
-        return list(answers.values())[:top]
+        """Return the best distinct answers, or none if the reader believes in none of them.
+
+        Only documents whose `doc_id` starts with `scope` are searched.
+        """
+        distinct: dict[str, Candidate] = {}
+        found = self.candidates(question, max(top, TOP), scope)
+        for candidate in sorted(found, key=lambda each: -each.score):
+            if (key := phrase(self._text(candidate))).strip():
+                distinct.setdefault(key, candidate)
+        best, least = list(distinct.values()), self._least_margin
+        # The same few decide, however many are asked for.
+        if least is not None and all(each.margin < least for each in best[:TOP]):
+            return []
+        return [self._answer(candidate) for candidate in best[:top]]
 
     def candidates(self, question: str, top: int = TOP, scope: str = "") -> Iterator[Candidate]:
         """Yield the best spans of each window that is read."""
         read = list(self._to_read(question, scope))
         with torch.inference_mode():
             logits = self.reader.logits([window for _, window in read])
-        for (hit, window), (starts, ends, relevance) in zip(read, logits, strict=True):
+        for (hit, window), (starts, ends, relevance, no_answer) in zip(read, logits, strict=True):
             scores = starts.cpu().numpy(), ends.cpu().numpy()
             for score, start, end in islice(
                 best_spans(window, *scores, self.index.tag_pattern), top
             ):
-                yield Candidate(hit, start, end, score, float(relevance))
+                yield Candidate(hit, start, end, score, float(relevance), float(no_answer))
 
     def _to_read(self, question: str, scope: str) -> Iterator[tuple[Hit, Window]]:
         left, windows = self._read_tokens, self.reader.windows
@@ -90,12 +107,16 @@ class Asker:
                 if left <= 0:
                     return
 
+    def _text(self, candidate: Candidate) -> str:
+        text = candidate.hit.passage["text"][candidate.start : candidate.end]
+        return " ".join(without_tags(text, self.index.tag_pattern).split())
+
     def _answer(self, candidate: Candidate) -> Answer:
         passage, start, end = candidate.hit.passage, candidate.start, candidate.end
-        text = without_tags(passage["text"][start:end], self.index.tag_pattern)
         return {
-            "answer": " ".join(text.split()),
+            "answer": self._text(candidate),
             "score": round(candidate.score, 3),
+            "margin": round(candidate.margin, 3),
             "relevance": round(candidate.relevance, 3) if self.reader.card else None,
             "search_score": round(candidate.hit.score, 3),
             "doc_id": passage["doc_id"],
@@ -107,6 +128,7 @@ class Asker:
             "passage": passage["text"],
             "start": start,
             "end": end,
+            "cell": self._cells.find(passage, start, end),
         }
 
     def _spans(self, passage: dict[str, Any], start: int, end: int) -> list[SpanRow]:

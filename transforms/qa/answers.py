@@ -10,6 +10,10 @@ from transforms.qa.text import exact_match, partial_match
 FORMAT_VERSION = 1
 TOP = 5
 READ_TOKENS = 1000
+# A question has no answer if none of its best spans comes this near the reader's score for "no
+# answer". At 0, where the reader itself would draw the line, it refuses many answers in tables.
+LEAST_MARGIN = -4.0
+CELL_COLUMNS = "table_id row col row_path column_path text number scale unit".split()
 # Each says whether a question was answered rightly.
 MEASURES = ("exact", "top1", "top5")
 
@@ -18,7 +22,10 @@ class Answer(TypedDict):
     """`passage[start:end]`, less any tags, with where it came from."""
 
     answer: str
+    # Ranks the answers to one question, and says nothing across questions.
     score: float
+    # By how much the reader prefers this span to "no answer here".
+    margin: float
     # Only from a reader that docbeam trained.
     relevance: float | None
     search_score: float
@@ -31,6 +38,8 @@ class Answer(TypedDict):
     passage: str
     start: int
     end: int
+    # Where the answer is a table's cell: the `CELL_COLUMNS` of its row in `cells`.
+    cell: dict[str, Any] | None
 
 
 def answer_row(question: Question, answers: Sequence[Answer]) -> dict[str, Any]:
@@ -56,13 +65,14 @@ def answer_schema() -> Any:
     text, passages = pa.string(), SCHEMAS["passages"]
     answer = {
         "answer": text,
-        **dict.fromkeys(("score", "relevance", "search_score"), pa.float64()),
+        **dict.fromkeys(("score", "margin", "relevance", "search_score"), pa.float64()),
         **{
             name: passages.field(name).type
             for name in ("doc_id", "passage_id", "source", "url", "path", "spans")
         },
         "passage": text,
         **dict.fromkeys(("start", "end"), pa.int32()),
+        "cell": pa.struct([SCHEMAS["cells"].field(name) for name in CELL_COLUMNS]),
     }
     columns = {
         **dict.fromkeys(("id", "question", "answer"), text),

@@ -11,4 +11,5 @@ MODELS = ("torch", "transformers")
 def require(*modules: str) -> None:
     """Say what to install if a module is missing. Imports nothing."""
     if missing := [name for name in modules if find_spec(name) is None]:
-        raise UsageError(f"{', '.join(missing)} not found; run: pip install 'docbeam[qa]'")
+        advice = "in docbeam's folder, run pip install '.[qa]'"
+        raise UsageError(f"{', '.join(missing)} not found; {advice}")

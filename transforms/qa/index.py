@@ -18,14 +18,14 @@ import pyarrow as pa
 
 from schemas.errors import UsageError
 from transforms import storage
-from transforms.output.datasets import part_paths, read_tables
+from transforms.output.datasets import part_paths, parts_with_rows, read_tables
 from transforms.output.run import Run
 from transforms.qa.conversion import tag_pattern, without_tags
 from transforms.qa.text import terms
 
 # An index of another version is made again, so raise this when the files or the terms change.
-FORMAT_VERSION = 1
-_COLUMNS = "doc_id passage_id position source url path text content spans".split()
+FORMAT_VERSION = 2
+_COLUMNS = "doc_id passage_id position source url path text content spans table_id".split()
 # Passages are compressed in batches, and a hit costs the reading of one.
 _BATCH_ROWS = 64
 _BM25_FILES = {
@@ -135,7 +135,7 @@ class Index:
     def _build(self, run: Run, parts: list[str]) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="docbeam-")
         folder, pattern = self._scratch.name, tag_pattern(run)
-        table = pa.concat_tables(read_tables(parts, _COLUMNS))
+        table = pa.concat_tables(_passages(run, parts))
         # One array of strings holds 2 GiB at most.
         table = table.cast(_with_large_strings(table.schema))
         table = table.sort_by([(name, "ascending") for name in ("doc_id", "source", "position")])
@@ -164,6 +164,14 @@ class Index:
             if not name.startswith(self._prefix) and name.partition("-")[2] in _FILES
         ]
         storage.delete(stale)
+
+
+def _passages(run: Run, paths: list[str]) -> Iterator[pa.Table]:
+    """Yield each part's passages with its key, under which their tables' cells are stored too."""
+    keys = parts_with_rows(run, "passages")
+    for (shard, part), table in zip(keys, read_tables(paths, _COLUMNS), strict=True):
+        table = table.append_column("shard", pa.repeat(shard, len(table)))
+        yield table.append_column("part", pa.repeat(part, len(table)))
 
 
 def _version(path: str) -> str | None:

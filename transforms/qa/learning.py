@@ -73,7 +73,7 @@ def group_losses(group: Group, logits: Sequence[Logits]) -> torch.Tensor:
 
     A span competes with those of the wrong passages too, so that scores compare across passages.
     """
-    starts, ends, relevances = zip(*logits, strict=True)
+    starts, ends, relevances, _ = zip(*logits, strict=True)
     retrieval = -torch.stack(relevances).log_softmax(0)[0]
     reading = torch.cat(starts).log_softmax(0)[group.first]
     reading = -(reading + torch.cat(ends).log_softmax(0)[group.last]) / 2

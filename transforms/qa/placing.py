@@ -138,7 +138,8 @@ class Placer:
     def _by_xpath(self, answer: Marked) -> list[Range]:
         tree = self._document.tree
         if tree is None:
-            raise DocumentError("bad_xpath", "a PDF has no XPaths; give the answer's text and page")
+            advice = "give the answer's text, and its page if it has one"
+            raise DocumentError("bad_xpath", f"{self._document.format} has no XPaths; {advice}")
         source = self._source
         places: list[Range | None] = []
         for node, end in self._select(answer.xpath):

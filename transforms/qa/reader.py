@@ -25,6 +25,8 @@ class Logits(NamedTuple):
     starts: torch.Tensor
     ends: torch.Tensor
     relevance: torch.Tensor
+    # What a span must beat: the score of the first token, which stands for "no answer here".
+    no_answer: torch.Tensor
 
 
 class Reader:
@@ -55,15 +57,17 @@ class Reader:
                 inputs = self._padded([windows[number] for number in batch])
                 output = self.model(**inputs, output_hidden_states=self.relevance is not None)
                 starts, ends = output.start_logits.float(), output.end_logits.float()
+                no_answer = starts[:, 0] + ends[:, 0]
                 if self.relevance is None:
-                    # The first token stands for "no answer here".
-                    relevance = -(starts[:, 0] + ends[:, 0])
+                    relevance = -no_answer
                 else:
                     relevance = self.relevance(output.hidden_states[-1][:, 0]).float()[:, 0]
                 for row, number in enumerate(batch):
                     window = windows[number]
                     own = slice(window.first, window.first + len(window.offsets))
-                    found[number] = Logits(starts[row, own], ends[row, own], relevance[row])
+                    found[number] = Logits(
+                        starts[row, own], ends[row, own], relevance[row], no_answer[row]
+                    )
         return [found[number] for number in range(len(windows))]
 
     def save(self, folder: str, card: Card) -> None:
@@ -129,7 +133,7 @@ def _has_bfloat16(device: torch.device) -> bool:
     """Tell whether the hardware computes in bfloat16, which is then three times as fast."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _rounded(size: int) -> int:

@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import pyarrow.parquet as pq
 import pytest
 
-from tests.samples import json_lines
+from tests.samples import ROOT, json_lines, write
+from tests.transforms.report.pages import ACCOUNTS
 
 READER = "distilbert/distilbert-base-cased-distilled-squad"
 SEASON = "What is the price of a season ticket?"
@@ -30,6 +32,37 @@ def test_answers_come_with_their_sources(docbeam, converted):
 
 
 @pytest.mark.heavy
+def test_what_the_documents_do_not_say_gets_no_answer(docbeam, converted):
+    out, unknown = converted(), "Who is the captain of the ferry?"
+    assert docbeam("ask", out, SEASON).out.startswith("1. 240 euros")
+    assert docbeam("ask", out, unknown).out.startswith("No answer was found. --guess")
+    assert json.loads(docbeam("ask", out, unknown, "--json").out)["answers"] == []
+    guesses = json.loads(docbeam("ask", out, unknown, "--json", "--guess").out)["answers"]
+    assert guesses and all(each["margin"] < -4 for each in guesses)
+    assert docbeam("ask", out, SEASON, "--least-margin=50").out.startswith("No answer was found")
+
+
+@pytest.mark.heavy
+def test_a_cell_comes_with_its_headers_and_scale(docbeam, converted, tmp_path):
+    write(tmp_path / "in", {"accounts.html": ACCOUNTS})
+    out, question = converted(), "What were the fares in 2024?"
+    lines = [line.strip() for line in docbeam("ask", out, question, "--top=1").out.splitlines()]
+    assert lines[0].startswith("1. $1.1 (")
+    assert lines[2:6] == ["Row: Fares", "Column: 2024", "Scale: millions", "Value: 1,100,000 $"]
+    (tmp_path / "q.txt").write_text(question)
+    docbeam("ask", out, "--questions", tmp_path / "q.txt", "-o", tmp_path / "answers")
+    [row] = pq.read_table(tmp_path / "answers").to_pylist()
+    assert (row["answers"][0]["cell"]["number"], row["answers"][0]["cell"]["scale"]) == (1.1, 1e6)
+
+
+@pytest.mark.heavy
+def test_a_folder_of_the_first_format_is_asked(docbeam, tmp_path):
+    out = shutil.copytree(ROOT / "tests" / "beam_jobs" / "format-1", tmp_path / "old")
+    best = json.loads(docbeam("ask", out, "What is the yield of oats?", "--json").out)["answers"][0]
+    assert best["answer"].endswith("5") and best["cell"] is None
+
+
+@pytest.mark.heavy
 @pytest.mark.parametrize("workers", [1, 2])
 def test_many_questions_are_a_job_with_accuracy(docbeam, converted, tmp_path, workers):
     rows = [{"question": SEASON, "answer": "240"}] * 15
@@ -38,7 +71,14 @@ def test_many_questions_are_a_job_with_accuracy(docbeam, converted, tmp_path, wo
     options = ["--reader", READER, "--read-tokens=60", "--json", f"--workers={workers}"]
     many = ["--questions", tmp_path / "q.jsonl", "--output", tmp_path / "answers"]
     done = docbeam("ask", converted(), *many, *options)
-    expected = {"questions": 21, "with_answers": 20, "top1": 0.75, "top5": 0.75, "exact": 0}
+    expected = {
+        "questions": 21,
+        "unanswered": 1,
+        "with_answers": 20,
+        "top1": 0.75,
+        "top5": 0.75,
+        "exact": 0,
+    }
     assert json.loads(done.out) == expected
     answers = pq.read_table(tmp_path / "answers").to_pylist()
     assert [row["answer"] for row in answers] == ["240 euros"] * 20 + [None]

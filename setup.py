@@ -4,9 +4,9 @@ from setuptools import find_packages, setup
 
 SEARCH = ["bm25s>=0.3", "PyStemmer>=3"]
 EXTRAS = {
-    "s3": ["apache-beam[aws]"],
-    "gcp": ["apache-beam[gcp]"],
-    "azure": ["apache-beam[azure]"],
+    "s3": ["apache-beam[aws]", "s3fs>=2025.9"],
+    "gcp": ["apache-beam[gcp]", "gcsfs>=2025.9"],
+    "azure": ["adlfs>=2025.8", "apache-beam[azure]"],
     "dask": ["apache-beam[dask]"],
     "yaml": ["apache-beam[yaml]"],
     "ocr": ["langcodes>=3.5.1", "pillow>=10.3", "tesserocr>=2.8"],
@@ -25,7 +25,9 @@ EXTRAS["dev"] = [
     "import-linter",
     "markdown-it-py",
     "mypy",
+    "polars",
     "pytest",
+    "rapidfuzz",
     "reportlab",
     "ruff",
     "types-lxml",
@@ -39,11 +41,13 @@ EXTRAS["test-all"] = [
     *EXTRAS["yaml"],
     *EXTRAS["qa"],
     *EXTRAS["ocr"],
+    "adlfs",
     "build",
     "datasets",
+    "gcp-storage-emulator>=2026.7",
+    "gcsfs",
     "moto[server]",
     "playwright",
-    "polars",
     "setuptools>=77",
 ]
 
@@ -56,10 +60,13 @@ setup(
     packages=find_packages(include=["beam_jobs*", "schemas*", "transforms*"]),
     package_data={"": ["py.typed", "*.npz", "*.toml", "*.css", "*.js", "*.html"]},
     install_requires=[
+        "aiohttp>=3.11",
         "apache-beam>=2.79",
         "backports.zstd>=1; python_version < '3.14'",
         "brotli>=1.2",
         "chardet>=7.8",
+        "fastwarc>=2.1",
+        "fsspec>=2025.9",
         "isal>=1.7",
         "jinja2>=3.1",
         "loky>=3.5",

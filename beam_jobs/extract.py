@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from beam_jobs.options.arguments import accept_beam_options, add_settings, positive, read_settings
-from beam_jobs.runners.runner import Runner, StillRunning, import_beam
+from beam_jobs.runners.runner import Runner, StillRunning
 from beam_jobs.status import state, summary
 from schemas.errors import JobError, UsageError
 from schemas.plan import PendingShard
@@ -40,6 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the same, for launchers that pass only options",
     )
     add("--output", "-o", metavar="DIR", required=True, help="the folder or URI of the datasets")
+    add(
+        "--exclude",
+        metavar="GLOB",
+        action="append",
+        default=[],
+        help="files or folders to pass over; may be repeated",
+    )
     add("--list-base", metavar="DIR", help="where the relative paths in a @list start from")
     add("--overwrite", action="store_true", help="remove what docbeam wrote in DIR and start again")
     add("--retry-errors", action="store_true", help="redo the shards that have errors")
@@ -67,8 +74,6 @@ def run(args: argparse.Namespace) -> int:
     from transforms.output.record import with_absolute_files
 
     settings = with_absolute_files(read_settings(args, Settings))
-    if any(storage.is_remote(str(value)) for value in vars(args).values()):
-        import_beam()
     runner = Runner(args.beam_options, args.workers)
     folder = _output_folder(args.output)
     inputs = _inputs(args, folder)
@@ -149,11 +154,11 @@ def _output_folder(path: str) -> OutputFolder:
 def _inputs(args: argparse.Namespace, folder: OutputFolder) -> Inputs:
     if not (arguments := args.inputs + args.input):
         raise UsageError("give at least one INPUT: a file, folder, glob, URI or @list.txt")
-    # Inputs that are named inside the output folder are read, all but docbeam's own files.
+    files, hidden = expand_inputs(
+        arguments, list_base=args.list_base, exclude=args.exclude, output=folder.path
+    )
+    # A dataset's folder that is named outright is read, all but this job's own files.
     inside = storage.join(folder.path, "")
-    within = any(storage.join(storage.absolute(each), "").startswith(inside) for each in arguments)
-    exclude = folder.records if within else folder.path
-    files, hidden = expand_inputs(arguments, list_base=args.list_base, exclude=[exclude])
     datasets = set(map(folder.dataset, DATASETS))
     own = [
         file

@@ -9,7 +9,6 @@ from typing import Any
 from beam_jobs.options.arguments import accept_beam_options
 from transforms.output.folder import vars_of
 from transforms.output.run import Run, read_run
-from transforms.storage import is_remote
 
 _REASONS_SHOWN = 5
 
@@ -25,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the state. The exit status is 0 only if the run is finished."""
-    if is_remote(args.folder):
+    if args.beam_options:
         from beam_jobs.runners.runner import Runner
 
         Runner(args.beam_options)

@@ -1,8 +1,6 @@
-"""What the benchmarks that run beside peers take: the data, its scorers and the peers."""
+"""What the benchmarks take: the data, and perhaps an interpreter that has the peers."""
 
 import argparse
-import importlib
-import sys
 from pathlib import Path
 
 
@@ -11,11 +9,5 @@ def comparison_parser(description):
         description=description, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("data", type=Path)
-    parser.add_argument("scorers", type=Path)
     parser.add_argument("--peers", metavar="PYTHON", help="also run the peers, in this interpreter")
     return parser
-
-
-def load_scorer(folder, name):
-    sys.path.append(str(folder))
-    return importlib.import_module(name)

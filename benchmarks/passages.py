@@ -1,10 +1,8 @@
 """Measure how well passages retrieve, and how fast they are made, beside other chunkers.
 
-    python -m benchmarks.passages DATA SCORERS [--peers PYTHON] [--set KEY=VALUE ...]
+    python -m benchmarks.passages DATA [--peers PYTHON] [--set KEY=VALUE ...]
 
 DATA/qa has a folder for each question set, with documents.parquet (id, html) and questions.jsonl.
-SCORERS has score_passages.py. PYTHON is the interpreter of an environment made with
-    pip install -r benchmarks/passages_peers.txt
 Times are CPU seconds from HTML to passages, in one process, without imports.
 """
 
@@ -12,15 +10,16 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-import subprocess
 import tempfile
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 import transforms
-from benchmarks.arguments import comparison_parser, load_scorer
-from benchmarks.passages_peers import timed
+from benchmarks.arguments import comparison_parser
+from benchmarks.job import run_peer
+from benchmarks.peers.chunkers import timed
+from benchmarks.scorers import passages as scorer
 
 
 def convert(pages, options):
@@ -36,13 +35,11 @@ def convert(pages, options):
     )
 
 
-def run_peer(python, peer, documents, scorer):
+def chunked_by(python, peer, documents):
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "passages.jsonl")
-        command = [python, Path(__file__).with_name("passages_peers.py"), peer, documents, output]
-        environment = os.environ | {"TOKENIZERS_PARALLELISM": "false", "OMP_NUM_THREADS": "1"}
-        done = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE)
-        return scorer.load(output), float(done.stdout)
+        seconds = run_peer(python, "chunkers.py", peer, documents, output)
+        return scorer.load(output), seconds
 
 
 def long_table(rows):
@@ -56,7 +53,6 @@ def main():
     args = parser.parse_args()
     if not (sets := sorted(args.data.glob("qa/*/documents.parquet"))):
         parser.error(f"{args.data} has no qa/*/documents.parquet")
-    scorer = load_scorer(args.scorers, "score_passages")
     pairs = (setting.partition("=") for setting in args.set)
     options = {key: int(value) if value.isdigit() else value for key, _, value in pairs}
 
@@ -65,7 +61,7 @@ def main():
         questions = scorer.load(documents.with_name("questions.jsonl"))
         runs = {"docbeam": convert(pq.read_table(documents).to_pylist(), options)}
         for peer in ("docling", "langchain") if args.peers else ():
-            runs[peer] = run_peer(args.peers, peer, documents, scorer)
+            runs[peer] = chunked_by(args.peers, peer, documents)
         for name, (rows, seconds) in runs.items():
             score, _ = scorer.score(questions, rows)
             print(

@@ -103,7 +103,8 @@ _COLUMNS = {
         "tag": _TEXT,
         "run": _COUNT,
         "text": _TEXT,
-        "features": pa.map_(_TEXT, pa.float32()),
+        # `transforms.output.schemas` adds the fields. Hugging Face `datasets` reads no map.
+        "features": pa.struct([]),
         "score": pa.float32(),
         "verdict_before": pa.bool_(),
         "verdict_after": pa.bool_(),

@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple, TypeVar
 
-from beam_jobs.runners.runner import TICK_SECONDS, Build, import_beam
+from beam_jobs.runners.runner import TICK_SECONDS, Build, import_beam, share_with_stores
 from schemas.errors import JobError, UsageError
 from transforms.storage import StorageError
 
@@ -140,6 +140,8 @@ def _run_pipeline(build: Build, flags: list[str]) -> None:
 
     # Beam would log each failure with a long traceback; the launcher reports it once.
     logging.getLogger("apache_beam").setLevel(logging.CRITICAL)
+    if flags:  # a spawned worker inherits none
+        share_with_stores(flags)
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # By name, the DirectRunner would first try to download Prism.

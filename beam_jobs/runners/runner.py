@@ -10,6 +10,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from schemas.errors import JobError, UsageError
+from transforms import stores
 
 T = TypeVar("T")
 
@@ -39,14 +40,14 @@ def import_beam() -> None:
 
 
 class Runner:
-    """Where pipelines run. Making one also gives Beam's file systems their options."""
+    """Where pipelines run. Making one also gives the object stores their options."""
 
     def __init__(self, beam_options: Sequence[str] = (), workers: int | None = None) -> None:
         self.flags = list(beam_options)
         name = ""
         # With no options, Beam's second of importing can wait until there is work for it.
         if self.flags or "apache_beam" in sys.modules:
-            options = _share_with_file_systems(self.flags)
+            options = share_with_stores(self.flags)
             from apache_beam.options.pipeline_options import DirectOptions, StandardOptions
 
             name = options.view_as(StandardOptions).runner or ""
@@ -110,18 +111,20 @@ class Runner:
         return True
 
 
-def _share_with_file_systems(flags: list[str]) -> Any:
+def share_with_stores(flags: list[str]) -> Any:
+    """Give the object stores their endpoints and credentials, and return Beam's options."""
     import_beam()
     from apache_beam.io.filesystems import FileSystems
     from apache_beam.options.pipeline_options import PipelineOptions
 
     options = PipelineOptions(flags)
-    FileSystems.set_options(options)
+    FileSystems.set_options(options)  # Beam stages its own files
+    stores.configure(options.get_all_options(drop_default=True))
     return options
 
 
 def _configured(item: Any, flags: list[str]) -> Any:
-    _share_with_file_systems(flags)
+    share_with_stores(flags)
     return item
 
 

@@ -1,70 +1,74 @@
-"""Measure PDF accuracy and CPU time beside other tools.
+"""Measure the accuracy and CPU time of the whole job on PDFs, beside other tools.
 
-    python -m benchmarks.pdf.compare DATA SCORERS [--peers PYTHON] [--sets FOLDER ...]
+    python -m benchmarks.pdf.compare DATA [--peers PYTHON] [--tools A,B] [--sets A,B]
 
-DATA/pdf has a folder of NAME.pdf and NAME.json for each set; SCORERS has score_pdf.py. PYTHON is
-the interpreter of an environment that has peers.txt. Each tool runs in one process with one
-thread. The row "docbeam job" is the whole command, with start-up, its child process and Parquet.
+Each set is a folder of DATA with NAME.pdf and its labels. Times leave out each tool's start-up.
+A peer's tables are those of its Markdown; docbeam's are its `tables` dataset.
 """
 
-import os
-import subprocess
-import sys
+import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.arguments import comparison_parser, load_scorer
+import pypdfium2
 
-PEERS = "pymupdf4llm,camelot,pdfplumber"
-TABLES = ("adj_f1", "det_f1", "teds")
-# Only docbeam's runner reports captions, figures and mentions.
-OTHERS = ("head_f1", "body_r", "tab_cap_f1", "fig_cap_f1", "fig_box_r", "mention_f1")
+from benchmarks.arguments import comparison_parser
+from benchmarks.job import run_job, run_peer, start_up
+from benchmarks.scorers import facts, markdown, pdf
+from benchmarks.scorers.common import documents_by_name
 
-
-def run_tool(python, tool, folder, scratch, scorer):
-    output = Path(scratch, "found.jsonl")
-    script = Path(__file__).with_name("run_tool.py")
-    subprocess.run([python, script, tool, folder, output], check=True, stdout=subprocess.DEVNULL)
-    return scorer.load(output)
+PEERS = "pymupdf4llm,liteparse,pdf-inspector"
+SETS = "pdf/icdar2013,pdf/pmc,pdf/everyday,filings"
+# Only docbeam has datasets of captions, figures, mentions and values.
+OURS_ALONE = ("tab_cap_f1", "fig_cap_f1", "fig_box_r", "mention_f1", "valued")
 
 
-def run_job(folder, scratch, scorer):
-    output, before = Path(scratch, "job"), sum(os.times()[2:4])
-    command = [sys.executable, "-m", "beam_jobs", "extract", *folder.glob("*.pdf"), "--workers=1"]
-    subprocess.run([*command, "--overwrite", "-o", output], check=True, capture_output=True)
-    return scorer.load(output), sum(os.times()[2:4]) - before
+def figures(folder, documents):
+    """Score a set by the kind of labels that it has."""
+    first = next(folder.glob("*.pdf")).with_suffix(".json")
+    if not first.exists():
+        return markdown.score(folder, documents)[0]
+    if isinstance(json.loads(first.read_bytes()), list):
+        return facts.score(folder, documents)[0]
+    shown = ("adj_f1", "head_f1", "body_r", *OURS_ALONE)
+    return {name: value for name, value in pdf.score(folder, documents).items() if name in shown}
 
 
-def compare(folder, peers, python, scorer):
+def peer_documents(path):
+    return {
+        name: {"markdown": text, "tables": markdown.tables_in(markdown.rendered(text))}
+        for name, text in json.loads(path.read_bytes()).items()
+    }
+
+
+def compare(folder, peers, python, first):
+    paths = sorted(folder.glob("*.pdf"))
+    pages = sum(len(pypdfium2.PdfDocument(path)) for path in paths)
+
+    def show(tool, seconds, documents, hidden=()):
+        scores = (f"{k} {v:.3f}" for k, v in figures(folder, documents).items() if k not in hidden)
+        pace = f"{1000 * seconds / pages:6.1f} ms a page {seconds / ours:5.2f}x"
+        print(f"{folder.name:10} {tool:14} {pace} ", *scores, flush=True)
+
     with tempfile.TemporaryDirectory() as scratch:
-        ours = run_tool(sys.executable, "docbeam", folder, scratch, scorer)
-        scores = {"docbeam": scorer.score(folder, ours)}
-        found, seconds = run_job(folder, scratch, scorer)
-        pace = 1000 * seconds / sum(document["pages"] for document in ours.values())
-        scores["docbeam job"] = scorer.score(folder, found) | {"cpu_ms_page": pace}
+        # The peers' OCR is off too.
+        ours = run_job(paths, scratch, "--ocr=never") - first
+        show("docbeam", ours, documents_by_name(scratch))
         for peer in peers:
-            scores[peer] = scorer.score(folder, run_tool(python, peer, folder, scratch, scorer))
-    for tool, score in scores.items():
-        shown = TABLES + {"docbeam": OTHERS, "pymupdf4llm": OTHERS[:2]}.get(tool, ())
-        figures = "  ".join(f"{name} {score[name]:.3f}" for name in shown if name in score)
-        pace, ratio = score["cpu_ms_page"], score["cpu_ms_page"] / scores["docbeam"]["cpu_ms_page"]
-        print(
-            f"{folder.name:11} {tool:12} {pace:5.0f} ms a page {ratio:5.1f}x  {figures}", flush=True
-        )
+            found = Path(scratch, "found.json")
+            seconds = run_peer(python, "pdf_tools.py", peer, folder, found)
+            show(peer, seconds, peer_documents(found), OURS_ALONE)
 
 
 def main():
     parser = comparison_parser(__doc__)
     parser.add_argument("--tools", default=PEERS, help="the peers to run (default: %(default)s)")
-    parser.add_argument("--sets", nargs="+", type=Path, metavar="FOLDER", help="in place of DATA's")
+    parser.add_argument("--sets", default=SETS, help="folders of DATA (default: %(default)s)")
     args = parser.parse_args()
-    sets = args.sets or sorted({truth.parent for truth in args.data.glob("pdf/*/*.json")})
-    if not sets:
-        parser.error(f"{args.data} has no pdf/*/*.json")
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
-    scorer = load_scorer(args.scorers, "score_pdf")
-    for folder in sets:
-        compare(folder, args.tools.split(",") if args.peers else (), args.peers, scorer)
+    first = start_up("oyster-survey.pdf")
+    print(f"docbeam takes {first:.1f} s to start")
+    for name in args.sets.split(","):
+        compare(args.data / name, args.tools.split(",") if args.peers else (), args.peers, first)
 
 
 if __name__ == "__main__":

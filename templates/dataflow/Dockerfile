@@ -7,12 +7,16 @@ ARG BEAM_VERSION
 
 COPY --from=launcher /opt/google/dataflow/python_template_launcher /opt/google/dataflow/python_template_launcher
 
+# One package for each language of --ocr-languages.
+ARG OCR_DATA="tesseract-ocr-eng"
+RUN apt-get update && apt-get install -y --no-install-recommends ${OCR_DATA} && rm -r /var/lib/apt/lists
+
 WORKDIR /template
 COPY setup.py pyproject.toml LICENSE source/
 COPY beam_jobs source/beam_jobs
 COPY schemas source/schemas
 COPY transforms source/transforms
-RUN pip install --no-cache-dir "./source[gcp]" "apache-beam==${BEAM_VERSION}" && rm -r source
+RUN pip install --no-cache-dir "./source[gcp,ocr]" "apache-beam==${BEAM_VERSION}" && rm -r source
 COPY templates/dataflow/main.py main.py
 
 ENV FLEX_TEMPLATE_PYTHON_PY_FILE=/template/main.py

@@ -196,3 +196,11 @@ def test_a_rerun_with_nothing_to_do_does_not_import_beam(extract, site, out):
     command = [sys.executable, "-X", "importtime", "-m", "beam_jobs", "extract", site, "-o", out]
     rerun = subprocess.run([*command, "--content=all"], capture_output=True, text=True)
     assert "Nothing to do" in rerun.stderr and "apache_beam" not in rerun.stderr
+
+
+def test_excluded_inputs_are_passed_over(docbeam, tmp_path):
+    inputs = write(
+        tmp_path / "in", {name: page(name) for name in ("a.html", "b.htm", "old/c.html")}
+    )
+    docbeam("extract", inputs, "-o", tmp_path / "out", "--exclude", "*.htm", "--exclude=old")
+    assert titles(tmp_path / "out") == ["Page a.html"]

@@ -36,7 +36,11 @@ def test_the_first_format_opens(docbeam, stored):
 def test_no_column_of_the_first_format_is_gone_or_has_another_type(stored, dataset):
     table = pq.read_table(stored / dataset)
     assert table.num_rows and table.schema.metadata[b"docbeam.format_version"] == b"1"
-    assert all(field.type == SCHEMAS[dataset].field(field.name).type for field in table.schema)
+    changed = [
+        each.name for each in table.schema if each.type != SCHEMAS[dataset].field(each.name).type
+    ]
+    # The changelog has the step for this one.
+    assert changed == (["features"] if dataset == "nodes" else [])
 
 
 def test_rows_of_another_release_are_never_mixed_in(docbeam, stored, tmp_path):

@@ -138,10 +138,13 @@ def _keys(folder: str, pattern: re.Pattern[str]) -> set[PartKey]:
 
 
 def _load(path: str, parse: Callable[[bytes], T]) -> T:
-    if not storage.is_remote(path) and storage.describe(path) is None:
-        raise UsageError(f"{path} is missing; start again with --overwrite")
     try:
-        return parse(storage.read_file(path))
+        with storage.failing_as(f"read {path}", FileNotFoundError), storage.open_file(path) as file:
+            data = file.read()
+    except FileNotFoundError:
+        raise UsageError(f"{path} is missing; start again with --overwrite") from None
+    try:
+        return parse(data)
     except UsageError:
         raise
     except (ValueError, KeyError, TypeError, OSError, EOFError, zlib.error) as error:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from schemas.datasets import SCHEMAS
 from schemas.errors import JobError, UsageError
 from schemas.plan import Plan
 from schemas.records import DATASETS
@@ -22,6 +21,7 @@ from transforms.output.kept_columns import kept_schema
 from transforms.output.plan import Cutter, Redo, revise_plan
 from transforms.output.record import check_same_rows, make_record
 from transforms.output.run import Run, read_run
+from transforms.output.schemas import schema_of
 from transforms.settings import Settings
 from transforms.sources.inputs import Inputs
 
@@ -68,7 +68,7 @@ def prepare(
     run = replace(tidy.adopt_plan(run, plan), record=record)
     # Only now, so that raised limits are not recorded before their retries are planned.
     folder.write_record(record)
-    schemas = {name: SCHEMAS[name] for name in settings.dataset_names}
+    schemas = {name: schema_of(name) for name in settings.dataset_names}
     if "documents" in schemas:
         schemas["documents"] = pa.schema(
             [*schemas["documents"], *kept], schemas["documents"].metadata

@@ -81,7 +81,10 @@ class Run:
             storage.open_file(self.folder.part_path("errors", key)) as file,
         ):
             columns = ["source", "record", "reason", "message"]
-            rows = pq.ParquetFile(file).read(columns, use_threads=False).to_pylist()
+            # A thread of Arrow's that still holds the file when Python exits aborts the process.
+            rows = (
+                pq.ParquetFile(file, pre_buffer=False).read(columns, use_threads=False).to_pylist()
+            )
             return next((row for row in rows if row["reason"] == reason), None)
         return None
 

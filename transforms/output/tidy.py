@@ -96,7 +96,7 @@ def _take_out(folder: OutputFolder, marker: Marker, sources: tuple[str, ...]) ->
         if not storage.describe(folder.part_path(dataset, key)):
             continue
         with storage.open_file(folder.part_path(dataset, key)) as stored:
-            part = pq.ParquetFile(stored)
+            part = pq.ParquetFile(stored, pre_buffer=False)
             rewritten = DatasetFile(folder.dataset(dataset), part_name(key), part.schema_arrow)
             for batch in part.iter_batches(_ROWS_AT_ONCE, use_threads=False):
                 rows = batch.filter(pc.invert(pc.is_in(batch["source"], unwanted)))

@@ -8,6 +8,7 @@ import apache_beam as beam
 
 from schemas.plan import FileSlice
 from schemas.records import Origin, Result
+from transforms import stores
 from transforms.document import BATCH_BYTES, BATCH_DOCUMENTS, Batch, Document, results_of
 from transforms.output.parts import count_results
 from transforms.ptransforms import counters
@@ -34,15 +35,19 @@ class ReadDocuments(Configured):
         settings: Settings | None = None,
         *,
         workers: int = 8,
+        exclude: str | Iterable[str] = (),
         **options: Any,
     ) -> None:
         super().__init__(settings, **options)
         each = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         self.paths = [os.fspath(path) for path in each]
         self.workers = workers
+        self.exclude = [exclude] if isinstance(exclude, str) else list(exclude)
 
     def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
-        shards = cut_shards(expand_inputs(self.paths).files, self.workers)
+        if options := begin.pipeline.options.get_all_options(drop_default=True):
+            stores.configure(options)
+        shards = cut_shards(expand_inputs(self.paths, exclude=self.exclude).files, self.workers)
         slices = begin | beam.Create([shard.slices for shard in shards]).with_output_types(Any)
         return slices | "Read" >> beam.FlatMap(_read, self.settings)
 

@@ -1,7 +1,7 @@
 """One dataset as rows with a Beam schema."""
 
 import datetime
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Optional
 
@@ -13,6 +13,7 @@ from apache_beam.utils.timestamp import Timestamp
 from schemas.datasets import SCHEMAS
 from schemas.errors import UsageError
 from schemas.records import Result
+from transforms.output.schemas import schema_of
 from transforms.text.unicode import well_formed
 
 _Converter = Callable[[Any], Any]
@@ -39,7 +40,7 @@ class Rows(beam.PTransform):
         self.dataset = dataset
 
     def expand(self, results: beam.PCollection) -> beam.PCollection:
-        row_type = _beam_type(pa.struct(SCHEMAS[self.dataset]))
+        row_type = _beam_type(pa.struct(schema_of(self.dataset)))
         return results | "Flatten" >> beam.FlatMap(_rows, self.dataset).with_output_types(row_type)
 
 
@@ -54,8 +55,6 @@ def _beam_type(kind: pa.DataType) -> Any:
         row_type = NamedTuple("Row", columns)  # type: ignore[misc]
         beam.coders.registry.register_coder(row_type, beam.coders.RowCoder)
         return row_type
-    if pa.types.is_map(kind):
-        return Mapping[str, _beam_type(kind.item_type)]  # type: ignore[misc]
     if pa.types.is_list(kind):
         return Sequence[_beam_type(kind.value_type)]  # type: ignore[misc]
     return _PLAIN_TYPES[kind]
@@ -63,7 +62,7 @@ def _beam_type(kind: pa.DataType) -> Any:
 
 @cache
 def _dataset_converter(dataset: str) -> _Converter:
-    return _converter(pa.struct(SCHEMAS[dataset]))
+    return _converter(pa.struct(schema_of(dataset)))
 
 
 def _converter(kind: pa.DataType) -> _Converter:
@@ -76,8 +75,6 @@ def _converter(kind: pa.DataType) -> _Converter:
                 for name, convert in columns
             ]
         )
-    if pa.types.is_map(kind):
-        return dict
     if pa.types.is_list(kind):
         convert = _converter(kind.value_type)
         return lambda items: [convert(item) for item in items]

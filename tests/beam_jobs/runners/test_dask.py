@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.samples import page, tables
@@ -19,10 +21,10 @@ def test_a_dask_cluster_gives_the_same_tables(start, cluster, inputs, local_tabl
 
 
 def test_the_workers_get_the_options_of_the_file_system(start, cluster, store):
-    bucket, endpoint = store
-    bucket.put_object(Key="in/a.html", Body=page("a"))
+    store.put("in/a.html", page("a"))
+    endpoint = os.environ["AWS_ENDPOINT_URL"]
     # A worker that fell back on its environment would find nothing there.
     client = cluster(AWS_ENDPOINT_URL=f"{endpoint}/elsewhere")
-    arguments = ["s3://bucket/in", "--output=s3://bucket/out", f"--s3_endpoint_url={endpoint}"]
+    arguments = [f"{store.uri}/in", f"--output={store.uri}/out", f"--s3_endpoint_url={endpoint}"]
     assert start("docbeam", "extract", *arguments, *on(client)).wait(600) == 0
-    assert len(list(bucket.objects.filter(Prefix="out/documents/"))) == 2
+    assert sum(key.startswith("out/documents/") for key in store.everything()) == 2

@@ -1,6 +1,6 @@
 """Run one other extractor on a set of pages, in the environment that has it.
 
-    python content_peers.py PEER PAGES.parquet TEXTS.json
+    python html_tools.py PEER PAGES.parquet TEXTS.json
 
 Prints the CPU seconds from bytes to text, without imports. Each peer has its default settings,
 but for trafilatura's comments, which no set counts as content.

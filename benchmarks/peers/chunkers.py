@@ -1,6 +1,6 @@
 """Chunk one question set with a peer. Run by passages.py, in the peers' own environment.
 
-Usage: passages_peers.py docling|langchain DOCUMENTS.parquet PASSAGES.jsonl
+Usage: chunkers.py docling|langchain DOCUMENTS.parquet PASSAGES.jsonl
 Prints the CPU seconds from HTML to chunks, without imports and a warm-up document.
 """
 

@@ -43,6 +43,7 @@ class CellRow(TypedDict):
     is_header: bool
     page: int | None
     bbox: list[float] | None
+    number: float | None
 
 
 class ExhibitRow(SpanRow):

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 from schemas.outline import Block, Outline
 from schemas.place import Place
 from schemas.rows import BodyCellRow, CellRow, ExhibitRow, FigureRow, PassageRow, SpanRow, TableRow
-from schemas.table import Cell, Table
+from schemas.table import Cell
 from transforms.linearize.excerpts import Stretch, stretches, traced
 from transforms.linearize.markdown import markdown
 from transforms.linearize.mentions import find_mentions
@@ -16,9 +18,11 @@ from transforms.linearize.plain_text import plain_text
 from transforms.linearize.settings import PassageSettings
 from transforms.linearize.size import size_limit
 from transforms.linearize.tags import style_for
-from transforms.tables.cells import BodyCell, read_values
+from transforms.tables.cells import read_values
+from transforms.tables.context import TableContext, table_contexts
 from transforms.tables.headers import HeaderLayout, infer_layout
 from transforms.tables.html import table_html
+from transforms.tables.scaling import BodyCell
 from transforms.text.references import vocabulary
 from transforms.text.words import count_words
 
@@ -38,6 +42,16 @@ class Linearized:
     origins: list[list[Stretch]] = field(default_factory=list)
 
 
+class _Names(NamedTuple):
+    """What a document's rows are known by. Tables and figures go by the index of their block."""
+
+    doc_id: str
+    source: str | None
+    url: str | None
+    tables: dict[int, str]
+    figures: dict[int, str]
+
+
 def linearize(
     outline: Outline,
     settings: PassageSettings,
@@ -53,47 +67,34 @@ def linearize(
         outline = traced(outline)
     blocks, result = outline.blocks, Linearized()
     layouts = {i: infer_layout(b.table, settings) for i, b in enumerate(blocks) if b.table}
-    table_ids = {index: f"{doc_id}#t{number}" for number, index in enumerate(layouts, 1)}
     figures = (index for index, block in enumerate(blocks) if block.figure)
-    figure_ids = {index: f"{doc_id}#f{number}" for number, index in enumerate(figures, 1)}
+    names = _Names(
+        doc_id,
+        source,
+        url,
+        {index: f"{doc_id}#t{number}" for number, index in enumerate(layouts, 1)},
+        {index: f"{doc_id}#f{number}" for number, index in enumerate(figures, 1)},
+    )
     if "documents" in datasets:
         result.text = plain_text(blocks, layouts)
         result.markdown = markdown(outline, layouts, settings)
         result.word_count = count_words(result.text)
     if "passages" in datasets:
-        # Plain passages are joined at white space, so their sizes in words add up exactly.
-        counted = settings.tags == "plain" and not settings.tokenizer
-        for position, passage in enumerate(make_passages(outline, layouts, settings)):
-            members = dict.fromkeys([leaf.block for leaf in passage.leaves])
-            spans = _spans(passage, members, outline, layouts)
-            result.passages.append(
-                {
-                    "doc_id": doc_id,
-                    "passage_id": f"{doc_id}#p{position + 1}",
-                    "position": position,
-                    "source": source,
-                    "url": url,
-                    "kind": passage.kind,
-                    "path": passage.path,
-                    "text": passage.text,
-                    "content": passage.content,
-                    "word_count": passage.size if counted else count_words(passage.text),
-                    "page": spans[0]["page"],
-                    "spans": spans,
-                    "table_id": _only_id(table_ids, members) if table_ids else None,
-                    "figure_id": _only_id(figure_ids, members) if figure_ids else None,
-                }
-            )
-            if trace:
-                result.origins.append(stretches(passage.pieces))
-    if "cells" in datasets:
-        for index, values in read_values(outline, layouts):
-            result.cells += [_body_cell(v, doc_id, source, table_ids[index]) for v in values]
-    wanted = (table_ids if "tables" in datasets else {}) | (
-        figure_ids if "figures" in datasets else {}
-    )
-    if wanted:
-        _add_exhibits(result, outline, layouts, wanted, doc_id, settings)
+        _add_passages(result, outline, layouts, settings, names, trace)
+    exhibits = {}
+    if (layouts and "tables" in datasets) or (names.figures and "figures" in datasets):
+        exhibits = _exhibits(outline, doc_id, settings)
+    if layouts and ("cells" in datasets or "tables" in datasets):
+        contexts = table_contexts(outline, layouts)
+        for index, values in read_values(outline, layouts, contexts):
+            if "cells" in datasets:
+                result.cells += _body_cells(values, names, index, blocks[index].place.page)
+            if "tables" in datasets:
+                parts = blocks[index], layouts[index], contexts[index], values
+                result.tables.append(_table_row(exhibits[index], names.tables[index], *parts))
+    if "figures" in datasets:
+        for index, figure_id in names.figures.items():
+            result.figures.append(_figure_row(exhibits[index], figure_id, blocks[index]))
     return result
 
 
@@ -105,44 +106,76 @@ def check_files(settings: PassageSettings) -> None:
     size_limit(settings)
 
 
-def _add_exhibits(
+def _add_passages(
     result: Linearized,
     outline: Outline,
     layouts: Mapping[int, HeaderLayout],
-    ids: Mapping[int, str],
-    doc_id: str,
     settings: PassageSettings,
+    names: _Names,
+    trace: bool,
 ) -> None:
-    paths, mentions = heading_paths(outline), find_mentions(outline.blocks, settings)
-    for index, own_id in ids.items():
+    # Plain passages are joined at white space, so their sizes in words add up exactly.
+    counted = settings.tags == "plain" and not settings.tokenizer
+    for position, passage in enumerate(make_passages(outline, layouts, settings)):
+        members = dict.fromkeys([leaf.block for leaf in passage.leaves])
+        spans = _spans(passage, members, outline, layouts)
+        result.passages.append(
+            {
+                "doc_id": names.doc_id,
+                "passage_id": f"{names.doc_id}#p{position + 1}",
+                "position": position,
+                "source": names.source,
+                "url": names.url,
+                "kind": passage.kind,
+                "path": passage.path,
+                "text": passage.text,
+                "content": passage.content,
+                "word_count": passage.size if counted else count_words(passage.text),
+                "page": spans[0]["page"],
+                "spans": spans,
+                "table_id": _only_id(names.tables, members) if names.tables else None,
+                "figure_id": _only_id(names.figures, members) if names.figures else None,
+            }
+        )
+        if trace:
+            result.origins.append(stretches(passage.pieces))
+
+
+def _exhibits(outline: Outline, doc_id: str, settings: PassageSettings) -> dict[int, ExhibitRow]:
+    """Return the columns that tables and figures share, by the index of their blocks."""
+    mentions = find_mentions(outline.blocks, settings)
+    rows: dict[int, ExhibitRow] = {}
+    for index, path in heading_paths(outline).items():
         block = outline.blocks[index]
-        row: ExhibitRow = {
+        rows[index] = {
             "doc_id": doc_id,
             "caption": block.text or None,
-            "path": paths[index],
+            "path": path,
             **_span(block.place),
             "caption_bbox": list(block.caption_bbox) if block.caption_bbox else None,
             "mentions": mentions.get(index, []),
         }
-        if block.table:
-            cells = _cells(block.table, layouts[index])
-            html = table_html(block.table, layouts[index], block.text)
-            result.tables.append({**row, "table_id": own_id, "cells": cells, "html": html})
-        elif block.figure:
-            image, src = block.figure.image, block.figure.src
-            result.figures.append(
-                {
-                    **row,
-                    "figure_id": own_id,
-                    "image": image,
-                    "src": src,
-                    "text": block.figure.text or None,
-                }
-            )
+    return rows
 
 
-def _cells(table: Table, layout: HeaderLayout) -> list[CellRow]:
-    return [
+def _figure_row(row: ExhibitRow, figure_id: str, block: Block) -> FigureRow:
+    figure = block.figure
+    assert figure
+    text = figure.text or None
+    return {**row, "figure_id": figure_id, "image": figure.image, "src": figure.src, "text": text}
+
+
+def _table_row(
+    row: ExhibitRow,
+    table_id: str,
+    block: Block,
+    layout: HeaderLayout,
+    context: TableContext,
+    values: list[BodyCell],
+) -> TableRow:
+    assert block.table
+    numbers = {id(value.cell): value.number for value in values}
+    cells: list[CellRow] = [
         {
             "row": cell.row,
             "col": cell.col,
@@ -152,26 +185,40 @@ def _cells(table: Table, layout: HeaderLayout) -> list[CellRow]:
             "is_header": layout.is_header(cell),
             "page": cell.page,
             "bbox": list(cell.bbox) if cell.bbox else None,
+            "number": numbers.get(id(cell)),
         }
-        for cell in table.cells
+        for cell in block.table.cells
     ]
+    row["caption"] = context.name or None
+    if context.named_by:
+        row["caption_bbox"] = _span(context.named_by.place)["bbox"]
+    html = table_html(block.table, layout, block.text)
+    return {**row, "table_id": table_id, "cells": cells, "html": html}
 
 
-def _body_cell(value: BodyCell, doc_id: str, source: str | None, table_id: str) -> BodyCellRow:
-    return {
-        "doc_id": doc_id,
-        "source": source,
-        "table_id": table_id,
-        "row": value.cell.row,
-        "col": value.cell.col,
-        "page": value.page,
-        "row_path": list(value.row_path),
-        "column_path": list(value.column_path),
-        "text": value.cell.text,
-        "number": value.number,
-        "scale": value.scale,
-        "unit": value.unit,
-    }
+def _body_cells(
+    values: list[BodyCell], names: _Names, index: int, page: int | None
+) -> list[BodyCellRow]:
+    doc_id, source, table_id = names.doc_id, names.source, names.tables[index]
+    # The cells of a row or a column share one list.
+    listed = cache(list[str])
+    return [
+        {
+            "doc_id": doc_id,
+            "source": source,
+            "table_id": table_id,
+            "row": value.cell.row,
+            "col": value.cell.col,
+            "page": value.cell.page or page,
+            "row_path": listed(value.row_path),
+            "column_path": listed(value.column_path),
+            "text": value.cell.text,
+            "number": value.number,
+            "scale": value.scale,
+            "unit": value.unit,
+        }
+        for value in values
+    ]
 
 
 def _span(place: Place) -> SpanRow:

@@ -30,7 +30,9 @@ def _tokenizer_class() -> Any:
     try:
         from tokenizers import Tokenizer
     except ImportError as error:
-        raise UsageError("--tokenizer needs: pip install 'docbeam[tokenizers]'") from error
+        raise UsageError(
+            "--tokenizer needs: in docbeam's folder, run pip install '.[tokenizers]'"
+        ) from error
     return Tokenizer
 
 

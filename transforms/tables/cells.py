@@ -1,68 +1,103 @@
 """Each body cell of a document's tables, with its headers, number, scale and unit."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from schemas.outline import Outline
-from schemas.table import Cell
+from transforms.tables.context import TableContext
 from transforms.tables.headers import HeaderLayout
-from transforms.tables.measures import Measure, stated_measure, suffix_measure
+from transforms.tables.kinds import YEAR
 from transforms.tables.paths import Path, table_parts
-from transforms.text.numbers import (
-    DecimalMark,
-    decimal_votes,
-    language_mark,
-    read_amount,
-    winning_mark,
-)
+from transforms.tables.scaling import NOTE_COLUMN, BodyCell, give_measures
+from transforms.text.language import detect_language
+from transforms.text.numbers import DecimalMark, decimal_votes, language_mark, winning_mark
+
+# Amounts with these signs are written with a decimal point.
+_POINT_SIGNS = re.compile(r"(?<![A-Z])[$£¥￥₹] ?\(?\d|[△▲円]")
+# So many cells of a column, or blocks of a document, show how it writes numbers.
+_VOTERS = 200
 
 
-class BodyCell(NamedTuple):
-    """A cell with its headers, outermost first. `number` times `scale` is its value."""
-
-    cell: Cell
-    page: int | None
-    row_path: Path
-    column_path: Path
-    number: float | None
-    scale: float
-    unit: str | None
+@dataclass(slots=True)
+class _Column:
+    cells: list[BodyCell]
+    votes: Counter[DecimalMark]
 
 
 def read_values(
-    outline: Outline, layouts: Mapping[int, HeaderLayout]
+    outline: Outline, layouts: Mapping[int, HeaderLayout], contexts: Mapping[int, TableContext]
 ) -> Iterator[tuple[int, list[BodyCell]]]:
     """Yield the body cells of each table, with the index of its block."""
-    blocks = outline.blocks
-    for index, layout in layouts.items():
-        block = blocks[index]
-        assert block.table
-        mark = (
-            block.table.decimal_mark
-            or winning_mark(decimal_votes(cell.text for cell in block.table.cells))
-            or language_mark(outline.metadata.language)
-        )
-        notes = [block.text, *(other.text for other in blocks[max(index - 1, 0) : index])]
-        yield index, list(_body_cells(layout, notes, mark, block.place.page))
+    tables = {index: list(_with_paths(layout)) for index, layout in layouts.items()}
+    columns = {index: _columns(cells) for index, cells in tables.items()}
+    usual = _document_mark(outline, [column for own in columns.values() for column in own])
+    for index, cells in tables.items():
+        table, own = outline.blocks[index].table, columns[index]
+        given = table.decimal_mark if table else None
+        mark = _mark_of(own) or usual
+        marks = [given or winning_mark(column.votes) or mark for column in own]
+        give_measures([column.cells for column in own], marks, contexts[index])
+        yield index, cells
 
 
-def _body_cells(
-    layout: HeaderLayout, notes: list[str], mark: DecimalMark | None, page: int | None
-) -> Iterator[BodyCell]:
+def _with_paths(layout: HeaderLayout) -> Iterator[BodyCell]:
     for part in table_parts(layout):
+        # A date in the corner or the title holds for the columns that have none of their own.
+        dates = tuple(text for text in part.corner if YEAR.search(text))[-1:]
+        if dates and not any(
+            YEAR.search(text) for path in part.columns[layout.stub :] for text in path
+        ):
+            part.columns = [(*dates, *path) for path in part.columns]
+        corner: Path = part.corner[::-1]
         for record in part.records:
             for col, cell in record.values:
-                if cell.row != record.row:
-                    continue
-                number, scale, unit = None, 1.0, None
-                if amount := read_amount(cell.text, mark):
-                    suffix, money = amount.suffix, bool(amount.currency)
-                    if (own := suffix_measure(suffix, money) if suffix else Measure()) is not None:
-                        texts = (*record.path[::-1], *part.columns[col], *part.corner, *notes)
-                        stated = [own, *map(stated_measure, texts)]
-                        number = amount.number
-                        unit = amount.currency or next((m.unit for m in stated if m.unit), None)
-                        if unit != "%" and "per share" not in " ".join(record.path).lower():
-                            scale = next((m.scale for m in stated if m.scale), 1.0)
-                paths = record.path, part.columns[col]
-                yield BodyCell(cell, cell.page or page, *paths, number, scale, unit)
+                if cell.row == record.row:
+                    yield BodyCell(cell, record.path, part.columns[col], corner)
+
+
+def _columns(cells: list[BodyCell]) -> list[_Column]:
+    columns = defaultdict(list)
+    for value in cells:
+        columns[value.cell.col, value.column_path].append(value)
+    return [
+        # "4.1" in a column of references to notes is no decimal number.
+        _Column(own, decimal_votes(() if _is_notes(path) else _texts(own)))
+        for (_, path), own in columns.items()
+    ]
+
+
+def _is_notes(path: Path) -> bool:
+    return bool(path and NOTE_COLUMN.fullmatch(path[-1]))
+
+
+def _texts(cells: list[BodyCell]) -> list[str]:
+    return [value.cell.text for value in cells[:_VOTERS]]
+
+
+def _mark_of(columns: Iterable[_Column]) -> DecimalMark | None:
+    votes: Counter[DecimalMark] = Counter()
+    for column in columns:
+        votes.update(column.votes)
+    return winning_mark(votes)
+
+
+def _document_mark(outline: Outline, columns: list[_Column]) -> DecimalMark | None:
+    """Return the decimal mark that the tables show, or else the language, prose or currency."""
+    if mark := _mark_of(columns):
+        return mark
+    prose = [block.text for block in outline.blocks[:_VOTERS]]
+    labels = dict.fromkeys(
+        text
+        for column in columns[:1]
+        for value in column.cells[:_VOTERS]
+        for text in value.row_path
+    )
+    language = outline.metadata.language or detect_language("\n".join([*prose, *labels]))
+    signs = (_POINT_SIGNS.search(text) for column in columns for text in _texts(column.cells))
+    return (
+        language_mark(language)
+        or winning_mark(decimal_votes(prose))
+        or ("." if any(signs) else None)
+    )

@@ -1,27 +1,25 @@
 """Finds a table's header rows and columns, where the source marks none or only some."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from schemas.errors import DocumentError
 from schemas.table import Cell, Table
 from transforms.limits import Limits
-from transforms.text.numbers import NO_VALUE, is_number
+from transforms.tables.header_model import MOST_HEAD_ROWS, count_heads
+from transforms.tables.kinds import TextKind, text_kind
 
 # A note, such as a unit, stands above the column headers. A section row labels the rows below it.
 Role = Literal["note", "head", "section", "body"]
 
 # A longer text is not repeated as a header.
 LONGEST_LABEL = 300
-_MOST_HEAD_ROWS = 8
 # Some tables indent with many narrow columns.
 _MOST_STUB_COLUMNS = 12
 _SAMPLE_ROWS = 50
-_YEARS = re.compile(r"(?:1[89]|20)\d\d(?:\s?[-–/]\s?\d{1,4}){0,2}[a-z*]?")
-_DATE = re.compile(r"(?:FY\s?|\w{3,9}\.? )?(?:19|20)\d\d(?:\s?[年/-][\d\s年月日期度末/-]*)?")
+_MOST_NOTES = 6
+_NO_DIGITS = str.maketrans("123456789", "0" * 9)
 
 
 @dataclass(slots=True)
@@ -42,7 +40,7 @@ class HeaderLayout:
 
 
 def infer_layout(table: Table, limits: Limits) -> HeaderLayout:
-    """Complete the source's marks from spans, an empty corner and where the numbers start."""
+    """Complete the source's marks with the header model, and find the row headers."""
     height = max([cell.row + cell.row_span for cell in table.cells], default=0)
     width = max([cell.col + cell.col_span for cell in table.cells], default=0)
     if height * width > limits.max_table_cells:
@@ -56,98 +54,80 @@ def infer_layout(table: Table, limits: Limits) -> HeaderLayout:
             rows[cell.row].append(cell)
     roles: list[Role] = ["body"] * height
     filled = [row for row in rows if row]
-    notes = _count_notes(filled, width)
-    heads = filled[notes : notes + _count_heads(filled[notes:], width)]
-    for row in filled[: notes if heads else 0]:
-        roles[row[0].row] = "note"
-    for row in heads:
-        roles[row[0].row] = "head"
-    body = filled[notes + len(heads) :] if heads else filled
+    top = filled[: _count_top_rows(filled, width)]
+    for index, row in enumerate(top):
+        is_note = is_label_row(row, width) or _is_unit_line(row, top[index + 1 :])
+        roles[row[0].row] = "note" if is_note else "head"
+    heads = [row for row in top if roles[row[0].row] == "head"]
+    body = filled[len(top) :]
     stub = _stub_width(heads, body[:_SAMPLE_ROWS], width)
-    _find_inner_headers(heads, body, roles, stub, width)
-    return HeaderLayout(rows, roles, width, stub, heads[-1][0].row + 1 if heads else 0)
+    _find_sections(body, roles, stub, width)
+    _find_inner_headers(top, body, roles, stub)
+    return HeaderLayout(rows, roles, width, stub, top[-1][0].row + 1 if top else 0)
+
+
+def is_label_row(row: list[Cell], width: int) -> bool:
+    """Tell a row with one text at its left: a title, a note or the name of a section."""
+    return len(row) == 1 and row[0].col == 0 and width > 1
 
 
 def _is_quantity(cell: Cell) -> bool:
-    return is_number(cell.text) and not (_YEARS.fullmatch(cell.text) or cell.text[-1] == "年")
+    return text_kind(cell.text) == TextKind.QUANTITY
 
 
 def _has_quantities(row: list[Cell]) -> bool:
-    values = [cell for cell in row if cell.col > 0 and cell.text not in NO_VALUE]
-    return 2 * sum(map(_is_quantity, values)) >= max(len(values), 1)
+    kinds = [text_kind(cell.text) for cell in row if cell.col > 0]
+    return 2 * kinds.count(TextKind.QUANTITY) >= max(len(kinds) - kinds.count(TextKind.NOTHING), 1)
 
 
-def _count_notes(rows: list[list[Cell]], width: int) -> int:
-    """Count the title and unit lines that open a table."""
-    for count, (row, below) in enumerate(pairwise(rows[:5])):
-        cell = row[0]
-        if len(row) > 1 or cell.row_span > 1:
-            return count
-        bracketed = cell.text[0] in "(（[" and cell.text[-1] in ")）]"
-        # A header at the right edge would start where a cell below it does.
-        astray = cell.col + cell.col_span == width and all(c.col != cell.col for c in below)
-        if not (cell.col_span == width > 1 or bracketed or (astray and cell.col > 1)):
-            return count
-    return 0
+def _is_unit_line(row: list[Cell], below: list[list[Cell]]) -> bool:
+    """Tell a unit that stands alone above the headers. It holds for all columns."""
+    cell = row[0]
+    bracketed = cell.text[0] in "(（[" and cell.text[-1] in ")）]"
+    return len(row) == 1 and bool(below) and (bracketed or text_kind(cell.text) == TextKind.MEASURE)
 
 
-def _count_heads(rows: list[list[Cell]], width: int) -> int:
-    if len(rows) < 2:
-        return 0
-    marked = next((i for i, row in enumerate(rows) if not _is_marked_head(row, width)), None)
-    count = min(marked or 0, _MOST_HEAD_ROWS) or int(
-        marked is None or _opens_with_head(rows, width)
+def _count_top_rows(rows: list[list[Cell]], width: int) -> int:
+    """Count the rows down to the last column header, with the titles and notes among them."""
+    if width == 1:
+        return int(len(rows) > 1 and rows[0][0].is_header)
+    places = [i for i, row in enumerate(rows[:_SAMPLE_ROWS]) if not is_label_row(row, width)]
+    candidates = [rows[i] for i in places]
+    marked = next((i for i, row in enumerate(candidates) if not _is_marked_head(row)), None)
+    # Where every row is marked, the marks say nothing.
+    count = max(min(marked or 0, MOST_HEAD_ROWS), count_heads(candidates))
+    if not count or places[0] > _MOST_NOTES:
+        return int(len(rows) > 1 and rows[0][0].is_header and marked is None)
+    end = places[count - 1] + 1
+    if count > 1 and _is_band(rows[end - 1], rows[end:]):
+        return places[count - 2] + 1
+    below = rows[end] if end < len(rows) - 1 else []
+    return end + (
+        len(below) == 1
+        and text_kind(below[0].text) == TextKind.MEASURE
+        and not _is_band(below, rows[end + 1 :])
     )
-    while 0 < count < min(len(rows) - 1, _MOST_HEAD_ROWS) and _continues_head(rows, count):
-        count += 1
-    return count
 
 
-def _is_marked_head(row: list[Cell], width: int) -> bool:
+def _is_band(row: list[Cell], body: list[list[Cell]]) -> bool:
+    """Tell a text across the values that another like it takes over from further down."""
+    place = row[0].col, row[0].col_span
+    return (
+        len(row) == 1
+        and row[0].col_span > 1
+        and any(
+            len(other) == 1
+            and (other[0].col, other[0].col_span) == place
+            and not _is_quantity(other[0])
+            for other in body[:-1]
+        )
+    )
+
+
+def _is_marked_head(row: list[Cell]) -> bool:
     if len(row) == 1:
-        return row[0].is_header and (row[0].col > 0 or width == 1 or row[0].row == 0)
+        return row[0].is_header and row[0].col > 0
     return all(cell.is_header for cell in row[1:]) and (row[0].is_header or len(row) > 2)
-
-
-def _opens_with_head(rows: list[list[Cell]], width: int) -> bool:
-    first, below = rows[0], rows[1:_SAMPLE_ROWS]
-    if width == 1 or any(len(cell.text) > LONGEST_LABEL // 2 for cell in first):
-        return False
-    if first[0].col > min(row[0].col for row in below):  # An empty corner.
-        return True
-    if len(first) == 1 or first[0].text.endswith((":", "：")):
-        return False
-    if _has_quantities(first):
-        return first[0].row_span > 1 and not _has_quantities(below[0])
-    if sum(map(_has_quantities, below)) * 2 > len(below):
-        return True
-    if any(cell.col > 0 and cell.col_span > 1 for cell in first) and len(below[0]) >= len(first):
-        return first[0].row_span > 1 or below[0][0].col > 0 or len(first) > 2
-    # Two columns of text, or marked row headers, are more often names and their values.
-    return len(first) > 2 and not first[0].is_header
-
-
-def _continues_head(rows: list[list[Cell]], count: int) -> bool:
-    row, above = rows[count], [cell for head in rows[:count] for cell in head]
-    if row[-1].col == 0:
-        return False
-    if any(cell.row + cell.row_span > row[0].row for cell in above):
-        return True
-    if _has_quantities(row) or (len(row) == 1 and row[0].col_span > 1):
-        return False
-    starts = {cell.col for cell in row}
-    divides = any(
-        cell.col > 0 and len(starts.intersection(range(cell.col, cell.col + cell.col_span))) > 1
-        for cell in rows[count - 1]
-    )
-    below = rows[count + 1 : count + 4]
-    if len(row) > 2 and all(_DATE.fullmatch(cell.text) for cell in row[1:]):
-        return all(map(_has_quantities, below))
-    no_label = row[0].col > min(other[0].col for other in below)
-    numbers_follow = any(map(_has_quantities, below)) and not any(map(_is_quantity, row))
-    if all(cell.text in NO_VALUE for cell in row[1:]) and len(row) > 1:
-        return False
-    return (divides and (row[0].col > 0 or numbers_follow)) or (no_label and numbers_follow)
 
 
 def _stub_width(heads: list[list[Cell]], body: list[list[Cell]], width: int) -> int:
@@ -184,12 +164,8 @@ def _is_grouped(rows: list[list[Cell]], col: int) -> bool:
     )
 
 
-def _find_inner_headers(
-    heads: list[list[Cell]], body: list[list[Cell]], roles: list[Role], stub: int, width: int
-) -> None:
-    """Mark section rows, and column headers that come again further down."""
-    repeats = {tuple(cell.text for cell in row) for row in heads}
-    first_texts = {texts[0] for texts in repeats}
+def _find_sections(body: list[list[Cell]], roles: list[Role], stub: int, width: int) -> None:
+    """Mark the rows that only label the rows below them."""
     spanned_until = 0
     for row in body[:-1]:
         first = row[0]
@@ -199,9 +175,59 @@ def _find_inner_headers(
             labels = first.col < stub or (across and not _is_quantity(first))
             if labels and alone and len(first.text) <= LONGEST_LABEL // 2:
                 roles[first.row] = "section"
-        elif (row[-1].is_header and _is_marked_head(row, width) and not _has_quantities(row)) or (
-            first.text in first_texts and tuple(cell.text for cell in row) in repeats
-        ):
-            roles[first.row] = "head"
         if first.row_span > 1 or row[-1].row_span > 1:
             spanned_until = max(spanned_until, *(cell.row + cell.row_span for cell in row))
+
+
+def _find_inner_headers(
+    top: list[list[Cell]], body: list[list[Cell]], roles: list[Role], stub: int
+) -> None:
+    """Mark the column headers that stand further down, as where two years' tables are stacked."""
+    heads = [row for row in top if roles[row[0].row] == "head"]
+    known = {_wording(row, stub) for row in heads} - {()}
+    endings = {wording[-1] for wording in known}
+    over_numbers = 2 * sum(map(_has_quantities, body[:_SAMPLE_ROWS])) > len(body[:_SAMPLE_ROWS])
+    for index, row in enumerate(body[:-1]):
+        last = row[-1]
+        if roles[last.row] != "body" or last.col < stub or (_is_quantity(last) and not known):
+            continue
+        if (last.is_header and _is_marked_head(row) and not _has_quantities(row)) or (
+            last.text.translate(_NO_DIGITS) in endings
+            and _repeats(row, heads, known, stub, over_numbers)
+        ):
+            roles[last.row] = "head"
+            _extend_inner_header(body[max(index - len(top), 0) : index], top, roles)
+
+
+def _wording(row: list[Cell], stub: int) -> tuple[str, ...]:
+    """Return the texts over the values, with all digits alike, so that years do not matter."""
+    return tuple(cell.text.translate(_NO_DIGITS) for cell in row if cell.col >= stub)
+
+
+def _repeats(
+    row: list[Cell],
+    heads: list[list[Cell]],
+    known: set[tuple[str, ...]],
+    stub: int,
+    over_numbers: bool,
+) -> bool:
+    """Tell a header row that comes again: word for word, or over numbers with other dates."""
+    if _wording(row, stub) not in known:
+        return False
+    texts = [cell.text for cell in row]
+    return any(texts == [cell.text for cell in head] for head in heads) or (
+        over_numbers and not any(_is_quantity(cell) for cell in row if cell.col >= stub)
+    )
+
+
+def _extend_inner_header(
+    before: list[list[Cell]], top: list[list[Cell]], roles: list[Role]
+) -> None:
+    """Take in the rows above an inner header that are laid out as those at the table's top."""
+    shapes = {tuple((c.col, c.col_span) for c in row): roles[row[0].row] for row in top[:-1]}
+    for row in reversed(before):
+        role = shapes.get(tuple((cell.col, cell.col_span) for cell in row))
+        kinds = {text_kind(cell.text) for cell in row}
+        if not role or TextKind.QUANTITY in kinds or TextKind.NOTHING in kinds:
+            return
+        roles[row[0].row] = role

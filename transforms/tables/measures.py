@@ -28,12 +28,14 @@ _METRIC = (
     r"weeks?|hours?|tonnes|tons"
 )
 _UNIT = re.compile(rf"%|‰|{_MONEY}|{_COUNTED}|(?:{_METRIC})(?:/(?:{_METRIC}))?")
+_CURRENCY = re.compile(rf"{_MONEY}|Rs\.?|米?ドル|ユーロ|円|元|원")
 _SIGNS = "|".join(sorted(_SCALE_SIGNS, key=len, reverse=True))
 _SCALE = re.compile(
-    # A scale word after a number, as in "over $5 million", belongs to that number.
-    r"(?<![\d] )(?<![\d])(?<!per )(?i:\b(?:"
+    # A scale word opens a text or follows "in" or a currency. "Over $5 million" has none.
+    rf"(?:^ ?|[(\[:/] ?|\b(?i:in|en|em|в|dollars|euros|shares) (?:(?:{_MONEY}) ?)?"
+    rf"|(?:{_MONEY}) ?)(?i:(?:"
     + "|".join(f"(?P<e{len(str(int(s))) - 1}>{words})" for s, words in _SCALE_WORDS.items())
-    + r")(?![^\W\d]))"
+    + r")(?![^\W\d])(?![ -](?:dollar |oaks|islands|years)))"
     rf"|(?:{_MONEY}) ?(?P<letter>[kKmM]|MM|mm|[mMbB]n|B)\b"
     rf"|\b(?P<prefix>[kKTM])(?:€|\$|(?:{_CODES})\b)"
     rf"|(?P<zeros>(?<![\d,.])(?:['’]000|(?<=[{CURRENCIES}(])000|000['’]?s)(?![\d,])|[x×] ?1,?000\b)"
@@ -49,7 +51,14 @@ _PERCENT = re.compile(
 )
 _EXCEPT = re.compile(r"(?i:\bexcept|\bexcluding|\bother than|\baußer|\bsauf|\bexcepto)|を除")
 _CLAUSES = re.compile(r"[;,、]| and (?=[^;,]* in )")
-_SHARES = re.compile(r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|stock units)\b")
+_SHARES = re.compile(
+    r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|stock units)\b(?![ -]based)"
+)
+_ONLY_MEASURE = re.compile(
+    r"[(（\[][^)）]*[)）\]]$|[^\s(（]{1,9}$|[(（]?単位|\S{1,4} ?['’]?(?:000s?|m|bn)$"
+    r"|(?i:(?:(?:all )?(?:dollar )?(?:amounts|dollars|figures|\S{0,3}) )?(?:in |en )?(?:\S{1,3} )?"
+    r"(?:thousand|million|billion|mio\b|tsd\b|millier|per ?cent$))"
+)
 _LONGEST_NOTE = 400
 
 
@@ -62,6 +71,8 @@ class Measure(NamedTuple):
     share_scale: float | None = None
     # What the text excepts from its scale, in lower case.
     excepted: str = ""
+    # Whether the scale is said to be that of money, as in "dollars in thousands".
+    money_only: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +81,8 @@ def stated_measure(text: str) -> Measure:
     text = unicodedata.normalize("NFKC", text[-_LONGEST_NOTE:])
     rule, *exceptions = _EXCEPT.split(text, maxsplit=1)
     excepted = exceptions[0] if exceptions else ""
+    if excepted and not _scale(rule) and not _SHARES.search(excepted):
+        rule = text  # "Amounts, except those per share, are in millions."
     scale = share_scale = None
     for clause in _CLAUSES.split(rule):
         if (found := _scale(clause)) and _SHARES.search(clause):
@@ -78,15 +91,34 @@ def stated_measure(text: str) -> Measure:
             scale = scale or found
     if _SHARES.search(excepted):
         share_scale = share_scale or _scale(excepted) or 1.0
-    scale = scale or _scale(rule)
+    if not scale and (scale := _scale(rule)):
+        share_scale = share_scale or scale
     unit = "%" if not scale and _PERCENT.search(rule) else _unit(rule)
-    return Measure(scale, unit, share_scale, excepted.lower())
+    return Measure(scale, unit, share_scale, excepted.lower() if scale else "", is_money(unit))
+
+
+def is_measure(text: str) -> bool:
+    """Tell a text that only states a scale or unit, such as "(In millions)", "€m" or "kg"."""
+    return bool(_ONLY_MEASURE.match(text)) and (
+        bool(_UNIT.fullmatch(text)) or stated_measure(text)[:2] != (None, None)
+    )
 
 
 @lru_cache(maxsize=1024)
-def suffix_measure(suffix: str, is_money: bool) -> Measure | None:
-    """Read what follows a number in its cell. None if it is no unit, as in "3 rooms left"."""
-    if is_money and suffix.lower() in _SCALE_LETTERS:
+def suffix_measure(suffix: str, currency: str) -> Measure | None:
+    """Read what stands beside a number in its cell. None if it is no unit, as in "3 rooms left"."""
+    measure = _suffix_measure(suffix, bool(currency)) if suffix else Measure()
+    return measure._replace(unit=currency) if measure and currency else measure
+
+
+@lru_cache(maxsize=256)
+def is_money(unit: str | None) -> bool:
+    """Tell a currency from the other units."""
+    return bool(unit and _CURRENCY.fullmatch(unit))
+
+
+def _suffix_measure(suffix: str, after_money: bool) -> Measure | None:
+    if after_money and suffix.lower() in _SCALE_LETTERS:
         return Measure(_SCALE_LETTERS[suffix.lower()])
     if _UNIT.fullmatch(suffix):
         return Measure(None, suffix)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from schemas.table import Cell
 from transforms.tables.headers import LONGEST_LABEL, HeaderLayout
+from transforms.tables.measures import is_measure
 from transforms.text.words import one_line
 
 Path = tuple[str, ...]
@@ -46,7 +47,9 @@ def table_parts(layout: HeaderLayout) -> list[Part]:
     for is_head, group in groupby(rows, lambda row: roles[row[0].row] in ("note", "head")):
         if is_head:
             cells = [cell for row in group for cell in row]
-            notes += [cell for cell in cells if roles[cell.row] == "note"]
+            own = [cell for cell in cells if roles[cell.row] == "note"]
+            # A new title takes the place of the old one, but a unit holds on.
+            notes = [c for c in notes if not own or is_measure(c.text)] + own
             heads = [cell for cell in cells if roles[cell.row] == "head"]
             continue
         corner = notes + [cell for cell in heads if cell.col + cell.col_span <= layout.stub]

@@ -21,7 +21,9 @@ _VALUE = re.compile(
 )
 _BARE = re.compile(r"[-–−+]?\d[\d,.]*(?<![,.])%?")
 
-_NOTE_MARK = r"(?:[*†‡§¹²³⁰⁴-⁹ᵃ-ᶻ⁽⁾]+|\((?:[1-9]|[a-z])\)|\[\w{1,2}\]|※\s?\d?|\(注\)?\s?\d?\)?)"
+_NOTE_MARK = (
+    r"(?:[*†‡§¹²³⁰⁴-⁹ᵃ-ᶻ⁽⁾]+|\((?:[1-9]|[a-z])\)|\[\w{1,2}\]|\^\S+|※\s?\d?|\(注\)?\s?\d?\)?)"
+)
 _NOTES_AFTER = re.compile(rf"(?<=[\d)%])(?:[\s,]*{_NOTE_MARK})+$")
 _NOTES_BEFORE = re.compile(r"^(?:(?:※\s?\d{1,2}(?=[\s,、※])|※(?!\s?\d)|\*)[\s,、]*)+")
 _SIGN = "[-‐‑–−+△▲]"
@@ -31,6 +33,9 @@ _AMOUNT = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,'’]|[ ](?=\d{3}(?!\d)))*(?<![,'’]))(?P<exponent>[eE][-+−]?\d{1,2})?"
     r"\s*(?P<closed>\)?)\s*(?P<after>[^\d()]{0,16}?)\s*(?P<closed_late>\)?)(?P<minus>-?)"
 )
+# Digits that name something, and whose leading zeros or last digits a number would lose.
+_CODE = re.compile(r"0\d+|\d{16,}")
+_POWER = re.compile(r"(?<![\d.,])10(?:\^|[⁻⁺⁰¹²³⁴-⁹])")
 _CURRENCY = re.compile(_MONEY)
 _DIGITS = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"),
@@ -55,6 +60,8 @@ class Amount(NamedTuple):
     currency: str
     # What follows the number, such as "%", "kg" or "million"; or "".
     suffix: str
+    # How many digits follow the decimal mark.
+    places: int
 
 
 def is_number(text: str) -> bool:
@@ -72,7 +79,9 @@ def read_amount(text: str, mark: DecimalMark | None) -> Amount | None:
     if len(text) >= _LONGEST_NUMBER:
         return None
     if text.isascii() and text.isdigit():
-        return Amount(float(text), "", "")
+        return None if _CODE.fullmatch(text) else Amount(float(text), "", "", 0)
+    if _POWER.search(text):
+        return None
     # Superscripts go first, or normalising would turn them into digits of the number.
     text = unicodedata.normalize("NFKC", _NOTES_AFTER.sub("", text))
     match = _AMOUNT.fullmatch(_NOTES_BEFORE.sub("", _NOTES_AFTER.sub("", text)))
@@ -85,13 +94,22 @@ def read_amount(text: str, mark: DecimalMark | None) -> Amount | None:
     readings = {_read_digits(digits, each) for each in ([mark] if mark else ".,")} - {""}
     if len(readings) != 1:
         return None
-    number = float(readings.pop() + (match["exponent"] or "").replace("−", "-"))
+    plain = readings.pop()
+    number = float(plain + (match["exponent"] or "").replace("−", "-"))
     currency = _CURRENCY.search(before)
     # Brackets around a number that has a sign only set it apart.
     signs = _CURRENCY.sub("", before).replace("(", "").strip() or match["minus"]
     if signs != "+" and (signs or bracketed):
         number = -number or 0.0
-    return Amount(number, currency[0] if currency else "", match["after"])
+    return Amount(
+        number, currency[0] if currency else "", match["after"], len(plain.partition(".")[2])
+    )
+
+
+def read_nil(text: str) -> str | None:
+    """Return the "$", "%" or "" beside a dash that stands for zero. None for any other text."""
+    bare = text.strip(f"{CURRENCIES}% ")
+    return text.replace(bare, "").strip() if bare in DASHES else None
 
 
 def _read_digits(digits: str, mark: str) -> str:

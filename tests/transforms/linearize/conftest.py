@@ -4,6 +4,7 @@ from tests.transforms.formats.reading import build_outline, parse_markup
 from transforms.formats.xml.settings import MarkupSettings
 from transforms.linearize.rows import linearize
 from transforms.linearize.settings import PassageSettings
+from transforms.tables.tidy import with_tidy_tables
 
 
 @pytest.fixture(scope="session")
@@ -14,10 +15,16 @@ def convert():
         if isinstance(source, str):
             tree = parse_markup(source, "html", MarkupSettings())
             source = build_outline(tree, [True] * len(tree.tags), MarkupSettings())
-        datasets = ["documents", "passages", "tables", "figures"]
+        datasets = ["documents", "passages", "tables", "figures", "cells"]
         settings = PassageSettings(**options)
         return linearize(
-            source, settings, doc_id="d", source="s", url=None, datasets=datasets, trace=trace
+            with_tidy_tables(source),
+            settings,
+            doc_id="d",
+            source="s",
+            url=None,
+            datasets=datasets,
+            trace=trace,
         )
 
     return run

@@ -85,7 +85,8 @@ def _introduction(block: Block) -> str:
     text = block.text
     if count_words(text) <= 12 or _is_aside(text):
         return text
-    last = text[([0, *sentence_ends(text)])[-2] :]
+    start = [0, *sentence_ends(text)][-2]
+    last = text[start:]
     asides = _BRACKETS.findall(last) or _BRACKETS.findall(text[-4 * _LONGEST_LINE :])
     stated = [aside for aside in asides if text_kind(aside) == TextKind.MEASURE]
     if stated and (stated[-1] in last or stated_measure(stated[-1]).scale):

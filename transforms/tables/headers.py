@@ -145,11 +145,17 @@ def _stub_width(heads: list[list[Cell]], body: list[list[Cell]], width: int) -> 
     stub = 0
     for col in range(min(width - 1, _MOST_STUB_COLUMNS)):
         cells = [cell for row in rows for cell in row if cell.col == col]
-        unlike_labels = sum(_is_quantity(c) or len(c.text) > LONGEST_LABEL // 2 for c in cells)
+        unlike_labels = sum(
+            text_kind(c.text) in (TextKind.QUANTITY, TextKind.NOTHING)
+            or len(c.text) > LONGEST_LABEL // 2
+            for c in cells
+        )
+        # A column of units belongs to the labels before it.
+        is_units = 2 * sum(text_kind(c.text) == TextKind.MEASURE for c in cells) > len(cells)
         under_corner = bool(heads) and col not in head_starts and col < max(head_starts)
         if 2 * unlike_labels > len(cells) and not (under_corner and col == 0):
             break
-        if stub and not under_corner and not _is_grouped(rows, col):
+        if stub and not (under_corner or is_units or _is_grouped(rows, col)):
             break
         if cells:
             stub = col + 1

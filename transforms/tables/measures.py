@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from transforms.text.numbers import CURRENCIES
+from transforms.text.scripts import HAN_AND_KANA
 
 _SCALE_WORDS = {
     1e3: r"thousands?|tausend|tsd\b\.?|milliers|miles de|migliaia|milhares|duizenden|тыс\b\.?",
@@ -21,7 +22,9 @@ _SCALE_SIGNS |= {"兆": 1e12, "천": 1e3, "백만": 1e6, "억": 1e8, "십억": 1
 _CODES = "USD|EUR|GBP|JPY|CHF|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW"
 _MONEY = rf"(?:\b[A-Z]{{1,2}})?[{CURRENCIES}]|{_CODES}"
 _CURRENCY_NAMES = {"dollar": "$", "euro": "€", "yen": "¥", "sterling": "£", "rupee": "₹"}
-_COUNTED = "米ドル|ドル|ユーロ|円|元|원|株|股|人|名|件|台|個|トン|口|社|倍|時間|歳|年"
+_COUNTED = (
+    "米ドル|ドル|ユーロ|円|元|원|株|股|人|名|件|台|個|トン|口|社|単元|銘柄|店|ヶ月|回|倍|時間|歳|年"
+)
 _METRIC = (
     r"[kmµμn]?g|[kcmµμn]?m[23]?|[mµμd]?[lL]|[kMGT]?Wh?|[kMG]?Hz|[kMGT]B|[kM]?Pa|[mk]?V|mA|[kM]?J|"
     r"kcal|°[CF]|ms|s|min|h|ha|t|lbs?|oz|ft|mph|ppm|mmHg|m?mol|bps|pp|pts|x|years?|months?|days?|"
@@ -59,6 +62,7 @@ _ONLY_MEASURE = re.compile(
     r"|(?i:(?:(?:all )?(?:dollar )?(?:amounts|dollars|figures|\S{0,3}) )?(?:in |en )?(?:\S{1,3} )?"
     r"(?:thousand|million|billion|mio\b|tsd\b|millier|per ?cent$))"
 )
+_UNSPACED_GAP = re.compile(f"(?<=[{HAN_AND_KANA}(])\\s+(?=[{HAN_AND_KANA})%])")
 _LONGEST_NOTE = 400
 
 
@@ -78,7 +82,7 @@ class Measure(NamedTuple):
 @lru_cache(maxsize=4096)
 def stated_measure(text: str) -> Measure:
     """Read a header, a caption or a note."""
-    text = unicodedata.normalize("NFKC", text[-_LONGEST_NOTE:])
+    text = _UNSPACED_GAP.sub("", unicodedata.normalize("NFKC", text[-_LONGEST_NOTE:]))
     rule, *exceptions = _EXCEPT.split(text, maxsplit=1)
     excepted = exceptions[0] if exceptions else ""
     if excepted and not _scale(rule) and not _SHARES.search(excepted):

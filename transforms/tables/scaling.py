@@ -69,7 +69,7 @@ class _Wording(NamedTuple):
     per_share: bool
     surely_per_share: bool
     shares: bool
-    count: bool
+    counted: bool
 
 
 def give_measures(
@@ -180,7 +180,7 @@ def _measure(
     if not own.unit and (row.shares or column.shares):
         scale = near.scale or stated.share_scale or (None if stated.money_only else stated.scale)
         return scale or 1.0, None
-    if not own.unit and (row.count or column.count) and (unit or stated.excepted):
+    if not own.unit and (row.counted or column.counted) and (unit or stated.excepted):
         return near.scale or 1.0, near.unit
     return stated.scale or 1.0, unit
 
@@ -208,7 +208,7 @@ def _wording(path: Path) -> _Wording:
         any(step.per_share for step in steps),
         last.surely_per_share,
         any(step.shares for step in steps) and not last.surely_per_share,
-        last.count,
+        last.counted,
     )
 
 

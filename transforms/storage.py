@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 _TEMPORARY_PREFIX = ".docbeam-"
 # A request to a store grows with the bytes read since the last seek, between these sizes.
-_SMALLEST_READ, _LARGEST_READ = 256 * 1024, 8 * 1024 * 1024
+_SMALLEST_READ, _LARGEST_READ = 128 * 1024, 8 * 1024 * 1024
+_BUFFER_BYTES = 64 * 1024
 RETRY_SECONDS = (0.2, 1.0, 5.0)
 
 
@@ -184,7 +185,7 @@ class _Source(io.RawIOBase):
             return self._local.read(length)
         if not self._start <= at < end:
             self._run_start = self._run_start if at == end else at
-            ahead = min(max((at - self._run_start) // 2, _SMALLEST_READ), _LARGEST_READ)
+            ahead = min(max((at - self._run_start) // 4, _SMALLEST_READ), _LARGEST_READ)
             self._start, self._fetched = at, _patiently(lambda: self._range(at, max(ahead, length)))
         return self._fetched[at - self._start : at - self._start + length]
 
@@ -222,7 +223,7 @@ class _Source(io.RawIOBase):
 
 def open_file(path: str) -> IO[bytes]:
     """Open a file's bytes as they are stored. OSError means that this one file cannot be had."""
-    return io.BufferedReader(_Source(path), 64 * 1024)
+    return io.BufferedReader(_Source(path), _BUFFER_BYTES)
 
 
 def raise_fault(file: Any) -> None:

@@ -14,7 +14,7 @@ def add_settings(
     parser: argparse.ArgumentParser, group: type[Options], *, skip: Collection[str] = ()
 ) -> None:
     """Add an option for each field, under the docstring of the class that declares it."""
-    sections: dict[type, argparse._ArgumentGroup] = {}
+    sections: dict[type, Any] = {}
     for setting in fields(group):
         if setting.name in skip:
             continue

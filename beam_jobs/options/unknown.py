@@ -2,7 +2,8 @@
 
 import argparse
 import difflib
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 
 from schemas.errors import UsageError
@@ -19,63 +20,66 @@ def split_beam_options(
     Beam writes `--max_words` where docbeam writes `--max-words`, and so do Dataflow templates,
     so either spelling of any option is taken.
     """
-    ours = parser._option_string_actions
+    ours = options_of(parser)
     takes_beam = parser.get_default("beam_options") is not None
     own: list[str] = []
     for_beam: list[str] = []
     unlisted: list[str] = []
-    beam: dict[str, argparse.Action] = {}
+    beam: dict[str, bool] = {}
     waiting = list(reversed(arguments))
-    while waiting:
-        argument = waiting.pop()
-        if argument == "--":
-            own += [argument, *reversed(waiting)]
-            break
-        name, equals, value = argument.partition("=")
-        dashed, underscored = name.replace("_", "-"), "--" + name[2:].replace("-", "_")
+    while waiting and waiting[-1] != "--":
+        name, equals, value = (argument := waiting.pop()).partition("=")
+        dashed = name.replace("_", "-")
         if not name.startswith("--") or " " in name:
             own.append(argument)
-            continue
-        if dashed in ours:
-            if ours[dashed].nargs == 0 and value.lower() in ("true", "false"):
-                own += _switch(dashed, value.lower() == "true", ours)
-            else:
-                own.append(dashed + equals + value)
-            continue
-        if takes_beam and not beam:
-            beam = _beam_actions()
-        known = next((each for each in (name, underscored) if each in beam), None)
-        if known is None:
-            if not takes_beam or difflib.get_close_matches(dashed, ours, cutoff=0.8):
-                raise _unknown(name, [*ours, *beam])
-            unlisted.append(name)
-        for_beam.append((known or name) + equals + value)
-        has_value = not equals and (known is None or beam[known].nargs != 0)
-        if has_value and waiting and not waiting[-1].startswith("--"):
-            for_beam.append(waiting.pop())
+        elif dashed in ours:
+            own += _own_words(dashed, equals + value, ours)
+        else:
+            beam = beam or (beam_options() if takes_beam else {})
+            spellings = (name, "--" + name[2:].replace("-", "_"))
+            name = next(filter(beam.__contains__, spellings), name)
+            if name not in beam:
+                if not takes_beam or difflib.get_close_matches(dashed, ours, cutoff=0.8):
+                    raise _unknown(name, [*ours, *beam])
+                unlisted.append(name)
+            for_beam.append(name + equals + value)
+            if not equals and beam.get(name, True) and waiting and waiting[-1][:2] != "--":
+                for_beam.append(waiting.pop())
     if unlisted and not _may_have_own_options(for_beam):
         raise _unknown(unlisted[0], [*ours, *beam])
-    return own, for_beam
+    return own + waiting[::-1], for_beam
 
 
-def _switch(name: str, on: bool, ours: dict[str, argparse.Action]) -> list[str]:
-    negated = f"--no-{name[2:]}"
-    return [name] if on else [negated] if negated in ours else []
+def options_of(parser: argparse.ArgumentParser) -> dict[str, bool]:
+    """Return whether each long option takes a value. Only its help lists a parser's options."""
+    plain = re.sub(r"\x1b\[[\d;]*m", "", parser.format_help())
+    lines = re.findall(r"^  (-\S+(?: \S+)*)", plain, re.MULTILINE)
+    return {
+        name: not line.split()[-1].startswith("-")
+        for line in lines
+        for name in re.findall(r"(?<!\S)--[\w-]+", line)
+    }
 
 
-def _beam_actions() -> dict[str, argparse.Action]:
+def beam_options() -> dict[str, bool]:
+    """Return Beam's options, as `options_of` does."""
     from beam_jobs.runners.runner import import_beam
 
     import_beam()
     if find_spec("dask"):
         import apache_beam.runners.dask.dask_runner  # noqa: F401
-    from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+    from apache_beam.options.pipeline_options import PipelineOptions
 
-    parser = _BeamArgumentParser(add_help=False, conflict_handler="resolve")
-    for group in PipelineOptions.__subclasses__():
-        group._add_argparse_args(parser)
-    actions: dict[str, argparse.Action] = parser._option_string_actions
-    return actions
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
+    return options_of(parsers[0])
+
+
+def _own_words(name: str, rest: str, ours: dict[str, bool]) -> list[str]:
+    if ours[name] or rest.lower() not in ("=true", "=false"):
+        return [name + rest]
+    switch = name if rest.lower() == "=true" else f"--no-{name[2:]}"
+    return [switch] if switch in ours else []
 
 
 def _may_have_own_options(for_beam: list[str]) -> bool:
@@ -87,6 +91,7 @@ def _may_have_own_options(for_beam: list[str]) -> bool:
     return any(name in runner for name in _RUNNERS_WITH_OWN_OPTIONS)
 
 
-def _unknown(name: str, known: list[str]) -> UsageError:
+def _unknown(name: str, known: Iterable[str]) -> UsageError:
     close = difflib.get_close_matches(name, known, n=1)
-    return UsageError(f"unknown option {name}" + (f"; did you mean {close[0]}?" if close else ""))
+    step = f"did you mean {close[0]}?" if close else "see --help"
+    return UsageError(f"unknown option {name}; {step}")

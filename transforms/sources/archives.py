@@ -20,7 +20,8 @@ from transforms.sources.items import Items, Skipped, Wanted, damaged, origin_in,
 # Word, Excel, OpenDocument and EPUB files are zips of XML that is no document by itself.
 _PACKAGE_MEMBERS = frozenset(["[Content_Types].xml", "mimetype"])
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_EXTENDED_HEADERS = (b"L", b"K", b"x", b"X", b"g")
+# The records that end a zip file, and the longest comment.
+_ZIP_END_BYTES = 66 * 1024
 _HEADER_BYTES = 64 * 1024 * 1024
 _HIDDEN = Skipped("hidden files")
 
@@ -56,7 +57,12 @@ def read_zip(file: IO[bytes], file_slice: FileSlice, limits: Limits, only: Wante
 
 
 def _declared_members(file: IO[bytes]) -> int:
-    return int(zipfile._EndRecData(file)[zipfile._ECD_ENTRIES_TOTAL])  # type: ignore[attr-defined]
+    file.seek(max(file.seek(0, io.SEEK_END) - _ZIP_END_BYTES, 0))
+    before, _, end = file.read().rpartition(b"PK\5\6")
+    is_zip64 = before[-20:].startswith(b"PK\6\7")
+    return int.from_bytes(
+        before.rpartition(b"PK\6\6")[2][28:36] if is_zip64 else end[6:8], "little"
+    )
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
@@ -80,7 +86,8 @@ def read_tar(stream: IO[bytes], file_slice: FileSlice, limits: Limits) -> Items:
     """Yield the slice's share of members."""
     seen: Counter[str] = Counter()
     position = -1
-    with _Tar.open(fileobj=stream, mode="r|", ignore_zeros=True, encoding="utf-8") as archive:
+    bounded: Any = _Bounded(stream)
+    with _Tar(fileobj=bounded, ignore_zeros=True, encoding="utf-8") as archive:
         while member := archive.next():
             archive.members.clear()  # or it would keep every header
             if member.isdir():
@@ -100,7 +107,7 @@ def read_tar(stream: IO[bytes], file_slice: FileSlice, limits: Limits) -> Items:
             else:
                 # Every slice reads every member, so that all of them stop at the same damage.
                 try:
-                    data = (archive.extractfile(member) or io.BytesIO()).read()
+                    data = read_bounded(archive.extractfile(member) or io.BytesIO(), limits)
                 except Exception as error:
                     report = damaged(origin, error, "this member and any after it cannot be read")
                     yield from [report] if owned else []
@@ -126,11 +133,17 @@ class _StrictHeader(tarfile.TarInfo):
         archive.ended = False
         return member
 
-    def _proc_member(self, archive: tarfile.TarFile) -> Any:
-        # tarfile reads a long name or an extended header whole, whatever size it claims.
-        if self.type in _EXTENDED_HEADERS and self.size > _HEADER_BYTES:
-            raise tarfile.ReadError(f"a header of {self.size:,} bytes")
-        return super()._proc_member(archive)  # type: ignore[misc]
+
+class _Bounded:
+    """tarfile reads a long name or an extended header whole, whatever size it claims."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self.seek, self.tell = stream, stream.seek, stream.tell
+
+    def read(self, size: int) -> bytes:
+        if size > _HEADER_BYTES:
+            raise tarfile.ReadError(f"a header of {size:,} bytes")
+        return self._stream.read(size)
 
 
 class _Tar(tarfile.TarFile):

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 import sys
@@ -23,13 +24,28 @@ __all__ = [
 ]
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_LARGEST_DICTIONARY = 32 * 1024 * 1024
+_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
+
+
+def _open_with_dictionary(file: IO[bytes]) -> Any:
+    """Open a `.warc.zst` whose first frame holds its dictionary, which may be compressed too."""
+    size = min(int.from_bytes(file.read(8)[4:], "little"), _LARGEST_DICTIONARY)
+    stored = io.BytesIO(file.read(size))
+    dictionary = (zstd.open(stored) if peek(stored, 4) == _ZSTD_MAGIC else stored).read
+    file.seek(0)
+    return zstd.open(file, zstd_dict=zstd.ZstdDict(dictionary(_LARGEST_DICTIONARY)))
+
+
 _DECODERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     GZIP_MAGIC: gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ\0": lzma.open,
-    b"\x28\xb5\x2f\xfd": zstd.open,
+    _ZSTD_MAGIC: zstd.open,
+    b"\x50\x2a\x4d\x18": zstd.open,  # as pzstd starts a file
+    b"\x5d\x2a\x4d\x18": _open_with_dictionary,
 }
-_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$", re.IGNORECASE)
 
 
 def peek(file: IO[bytes], size: int) -> bytes:

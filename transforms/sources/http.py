@@ -1,24 +1,26 @@
 """HTTP responses as crawlers store them.
 
 Some store the bytes as they came, and some decode the body but keep the headers that describe
-its coding. So a coding is undone only if the body really has it.
+its coding. So a coding is undone only if the body really has it. fastwarc's own decoding
+refuses those, and raw deflate, and says nothing when gzip is cut short.
 """
 
 import contextlib
 import re
 import zlib
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import brotli
+from fastwarc.warc import WarcRecord
 
 from schemas.errors import DocumentError
 from transforms.limits import Limits
 from transforms.sources.admit import too_large
 from transforms.sources.compression import GZIP_MAGIC, zstd
+from transforms.sources.warc_records import HEADER_BYTES, lower_case
 
 _STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})")
-_END_OF_HEADERS = re.compile(rb"\n\r?\n|\Z")
+_RANGE = re.compile(r"bytes[ =]*0-(\d+)/(\d*)")
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,12})[ \t]*(?:;[^\n]*)?\r?\n")
 
 
@@ -30,32 +32,31 @@ class Response(NamedTuple):
     body: bytes
 
 
-def parse_headers(lines: Iterable[bytes]) -> dict[str, str]:
-    """Return `Name: value` lines by their names in lower case."""
-    fields = (line.decode(errors="replace").partition(":") for line in lines)
-    return {name.strip().lower(): value.strip() for name, _, value in fields}
-
-
 def parse_response(block: bytes) -> Response:
     """Split the final response in a WARC block into its parts."""
-    start = 0
-    while status := _STATUS_LINE.match(block, start):
-        end = _END_OF_HEADERS.search(block, status.end())
-        assert end is not None  # the end of the block matches
-        start = end.end()
-        if not (status[1].startswith(b"1") and _STATUS_LINE.match(block, start)):
-            lines = block[status.end() : end.start()].split(b"\n")[1:]
-            return Response(int(status[1]), parse_headers(lines), block[start:])
-    raise DocumentError("unsupported_type", "the record is not an HTTP response")
+    while status := _STATUS_LINE.match(block):
+        record = WarcRecord()
+        record.set_bytes_content(block.lstrip())
+        record.is_http = True
+        record.parse_http("none", HEADER_BYTES, quirks_mode=True)
+        block = record.reader.read()
+        if not (status[1].startswith(b"1") and _STATUS_LINE.match(block)):
+            return Response(int(status[1]), lower_case(record.http_headers), block)
+    raise DocumentError("unsupported_type", "the record is not HTTP; extract it with a WARC tool")
 
 
 def decode_body(response: Response, limits: Limits) -> tuple[bytes, bool]:
-    """Return the body without its codings, and whether it is whole."""
-    headers, body = response.headers, response.body
+    """Return the body of a successful response without its codings, and whether it is whole."""
+    status, headers, body = response
+    part = _RANGE.search(headers.get("content-range", "")) if status == 206 else None
+    if status // 100 != 2 or (status == 206 and not part):
+        answer = "206 without the start of the document" if status == 206 else status
+        raise DocumentError("http_status", f"the server answered {answer}; crawl the page again")
     declared = f"{headers.get('content-encoding', '')} {headers.get('transfer-encoding', '')}"
     codings = re.findall(r"chunked|gzip|deflate|br|zstd", declared.lower())
     length = headers.get("content-length", "")
     whole = bool(codings) or not length.isdecimal() or int(length) <= len(body)
+    whole = whole and not (part and part[2] != str(int(part[1]) + 1))
     for coding in reversed(codings):
         body, ended = _dechunk(body) if coding == "chunked" else _expand(body, coding, limits)
         if len(body) > limits.max_bytes and coding != "chunked":

@@ -2,22 +2,19 @@
 
 A response's `record` is its offset as a CDX index gives it: that of its gzip member, or, in a
 file that is plain or compressed as one stream, its offset in the uncompressed bytes.
-
-The framing is read here because a job must know exact offsets and notice every cut, and WARC
-libraries pass over a clipped record in silence.
 """
 
 import contextlib
 import datetime
+import gzip
 import io
 import os
 import re
-from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO, Any
 
-from schemas.errors import DocumentError
 from schemas.outline import Notice
 from schemas.plan import FileSlice
+from transforms import storage
 from transforms.document import Document
 from transforms.limits import Limits
 from transforms.sources import http
@@ -25,19 +22,14 @@ from transforms.sources.admit import admit, too_large
 from transforms.sources.compression import GZIP_MAGIC, decompressed, peek
 from transforms.sources.gzip_members import BAD_GZIP, find_member, members
 from transforms.sources.items import Items, Skipped, Wanted, damaged, origin_in
+from transforms.sources.warc_records import StoredRecord, read_records
 
 _MAGIC = b"WARC/"
-_VERSION_LINE = re.compile(rb"WARC/\d+\.\d+\s*")
-_HEADER_BYTES = 256 * 1024
-_CHUNK_BYTES = 1024 * 1024
+# Crawlers store these as responses too.
+_LOOKUPS = ("dns:", "whois:")
 _CUT_SHORT = Notice("truncated", "the crawler stored only the start of this response")
-
-
-class _Record(NamedTuple):
-    offset: int
-    headers: dict[str, str]
-    # A response's bytes, or why they cannot be had.
-    block: bytes | Exception
+# With these, only the address tells Markdown or CSV from other text.
+_VAGUE_TYPES = ("text/plain", "application/octet-stream", "binary/octet-stream")
 
 
 def read_warc(file: IO[bytes], file_slice: FileSlice, limits: Limits, only: Wanted = None) -> Items:
@@ -47,10 +39,10 @@ def read_warc(file: IO[bytes], file_slice: FileSlice, limits: Limits, only: Want
             yield from _read_members(file, span, file_slice, limits)
     elif file_slice.number < file_slice.stream_total:
         responses = 0
-        for record in _records(decompressed(file), limits):
+        for record in read_records(decompressed(file), limits):
             if file_slice.owns(responses):
-                yield _item(record, str(record.offset), file_slice, limits)
-            responses += _is_response(record.headers)
+                yield _item(record, None, file_slice, limits)
+            responses += record.kind == "response"
 
 
 def _spans(file: IO[bytes], file_slice: FileSlice, only: Wanted) -> list[range]:
@@ -68,7 +60,7 @@ def _spans(file: IO[bytes], file_slice: FileSlice, only: Wanted) -> list[range]:
 def _has_member_per_record(file: IO[bytes], limits: Limits) -> bool:
     if peek(file, len(GZIP_MAGIC)) != GZIP_MAGIC:
         return False
-    records = _records(io.BufferedReader(next(members(file, 0))), limits)
+    records = read_records(io.BufferedReader(next(members(file, 0))), limits)
     next(records, None)
     return not any(record.headers for record in records)
 
@@ -80,9 +72,8 @@ def _read_members(file: IO[bytes], span: range, file_slice: FileSlice, limits: L
             if member.start not in span:
                 return
             record = None
-            for record in _records(io.BufferedReader(member, _HEADER_BYTES), limits):
-                within = f"+{record.offset}" if record.offset else ""
-                yield _item(record, f"{member.start}{within}", file_slice, limits)
+            for record in read_records(io.BufferedReader(member), limits):
+                yield _item(record, member.start, file_slice, limits)
             if record and isinstance(record.block, BAD_GZIP):
                 start = find_member(file, member.start + 1, _MAGIC, proven=False)
                 break
@@ -90,107 +81,60 @@ def _read_members(file: IO[bytes], span: range, file_slice: FileSlice, limits: L
             return
 
 
-def _records(stream: IO[bytes], limits: Limits) -> Iterator[_Record]:
-    """Yield a stream's records. Damage comes as a record too; a failing decoder is the last."""
-    reader = _Reader(stream)
-    offset = 0
-    headers: dict[str, str] = {}
-    try:
-        line = reader.filled_line()
-        while line:
-            offset, headers = reader.offset - len(line), {}
-            block: bytes | Exception
-            try:
-                if not _VERSION_LINE.fullmatch(line):
-                    raise ValueError("no WARC record starts here")
-                headers = http.parse_headers(reader.header_lines())
-                block = _block(reader, headers, limits)
-                # This also has a member's checksum verified before its record is trusted.
-                line = reader.filled_line()
-            except ValueError as error:
-                block, line = error, reader.filled_line()
-                while line and not _VERSION_LINE.fullmatch(line):
-                    line = reader.filled_line()
-            yield _Record(offset, headers, block)
-    except Exception as error:
-        yield _Record(offset, headers, error)
-
-
-def _block(reader: "_Reader", headers: dict[str, str], limits: Limits) -> bytes | Exception:
-    if not headers.get("content-length", "").isdecimal():
-        raise ValueError("the record has no Content-Length")
-    length = int(headers["content-length"])
-    oversized = length > limits.max_bytes + _HEADER_BYTES
-    chunks = reader.chunks(length)
-    if _is_response(headers) and not oversized:
-        return b"".join(chunks)
-    for _ in chunks:
-        pass
-    return too_large(limits) if _is_response(headers) else b""
-
-
-class _Reader:
-    """Reads a stream in bounded steps, and knows its offset."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-        self.offset = 0
-
-    def _line(self) -> bytes:
-        line = self._stream.readline(_HEADER_BYTES)
-        self.offset += len(line)
-        return line
-
-    def filled_line(self) -> bytes:
-        while (line := self._line()).isspace():
-            pass
-        return line
-
-    def header_lines(self) -> Iterator[bytes]:
-        limit = self.offset + _HEADER_BYTES
-        while not (line := self._line()).isspace():
-            if not line or self.offset > limit:
-                raise ValueError("the record's header does not end")
-            yield line
-
-    def chunks(self, length: int) -> Iterator[bytes]:
-        end = self.offset + length
-        while self.offset < end:
-            chunk = self._stream.read(min(_CHUNK_BYTES, end - self.offset))
-            if not chunk:
-                raise ValueError(f"{end - self.offset:,} bytes of the record are missing")
-            self.offset += len(chunk)
-            yield chunk
-
-
-def _is_response(headers: dict[str, str]) -> bool:
-    return headers.get("warc-type", "").lower() == "response"
-
-
-def _item(record: _Record, name: str, file_slice: FileSlice, limits: Limits) -> Document | Skipped:
-    headers, block = record.headers, record.block
-    if isinstance(block, bytes) and not _is_response(headers):
+def _item(
+    record: StoredRecord, member: int | None, file_slice: FileSlice, limits: Limits
+) -> Document | Skipped:
+    offset, headers, block = record
+    url = headers.get("warc-target-uri", "").strip("<>")
+    if isinstance(block, bytes) and (record.kind != "response" or url.startswith(_LOOKUPS)):
         return Skipped("other WARC records")
     origin = origin_in(
         file_slice,
-        name,
-        url=headers.get("warc-target-uri", "").strip("<>") or None,
+        str(offset) if member is None else f"{member}+{offset}".removesuffix("+0"),
+        url=url or None,
         warc_record_id=headers.get("warc-record-id"),
         fetched_at=_date(headers.get("warc-date", "")),
     )
     if isinstance(block, Exception):
         return damaged(origin, block, "the file is unreadable from here to its next whole record")
     try:
+        has_all = True
+        if "warc-segment-number" in headers:
+            block, has_all = _joined(record, block, member or 0, file_slice.path, limits)
         response = http.parse_response(block)
         content_type = response.headers.get("content-type")
         origin = origin._replace(http_status=response.status, content_type=content_type)
-        if response.status // 100 != 2:
-            raise DocumentError("http_status", f"the server answered {response.status}")
-        body, whole = http.decode_body(response, limits)
+        body, is_whole = http.decode_body(response, limits)
     except Exception as error:
         return damaged(origin, error)
-    cut_short = not whole or "warc-truncated" in headers
-    return admit(origin, body, limits, warnings=(_CUT_SHORT,) if cut_short else ())
+    is_vague = (content_type or _VAGUE_TYPES[0]).lower().startswith(_VAGUE_TYPES)
+    name = re.split("[?#]", url)[0].partition("//")[2].partition("/")[2] if is_vague else ""
+    is_whole = is_whole and has_all and "warc-truncated" not in headers
+    return admit(origin, body, limits, name=name, warnings=() if is_whole else (_CUT_SHORT,))
+
+
+def _joined(
+    first: StoredRecord, block: bytes, member: int, path: str, limits: Limits
+) -> tuple[bytes, bool]:
+    """Return a response with the segments that follow it in its file, and whether that is all."""
+    segments = [block]
+    with storage.failing_as(f"read {path}"):
+        file = storage.open_file(path)
+    with file:
+        file.seek(member)
+        stream: Any = gzip.GzipFile(fileobj=file) if member else decompressed(file)
+        for later in read_records(stream, limits):
+            storage.raise_fault(file)
+            place = [later.headers.get(f"warc-segment-{name}") for name in ("origin-id", "number")]
+            if place == [first.headers.get("warc-record-id"), str(len(segments) + 1)]:
+                if isinstance(later.block, Exception):
+                    raise later.block
+                segments.append(later.block)
+                if sum(map(len, segments)) > limits.max_bytes:
+                    raise too_large(limits)
+                if "warc-segment-total-length" in later.headers:
+                    return b"".join(segments), True
+    return b"".join(segments), False
 
 
 def _date(text: str) -> datetime.datetime | None:

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from beam_jobs.cli import command_parser
-from beam_jobs.options.unknown import _beam_actions
+from beam_jobs.options.unknown import beam_options, options_of
 from tests.samples import ROOT, page, parquet_of, titles, write
 
 DATAFLOW = ROOT / "templates/dataflow"
@@ -16,18 +16,17 @@ PARAMETERS = json.loads((DATAFLOW / "metadata.json").read_text())["parameters"]
 
 @pytest.mark.parametrize("parameter", PARAMETERS, ids=lambda parameter: parameter["name"])
 def test_template_parameters_are_the_options_of_the_job(parameter):
-    options = command_parser("extract")._option_string_actions
-    action = options["--" + parameter["name"].replace("_", "-")]
-    assert parameter.get("isOptional", False) == (action.dest not in ("input", "output"))
-    if action.choices:
-        assert parameter["regexes"] == [f"^({'|'.join(action.choices)})$"]
-    if action.nargs == 0:
+    name, parser = "--" + parameter["name"].replace("_", "-"), command_parser("extract")
+    assert parameter.get("isOptional", False) == (name not in ("--input", "--output"))
+    if choices := re.search(name + r" \{(.*?)\}", parser.format_help()):
+        assert parameter["regexes"] == [f"^({choices[1].replace(',', '|')})$"]
+    if not options_of(parser)[name]:
         assert parameter["regexes"] == ["^(true|false)$"]
 
 
 def test_no_option_of_the_job_hides_one_of_beam():
-    ours = {name.replace("-", "_") for name in command_parser("extract")._option_string_actions}
-    assert not ours & {name.replace("-", "_") for name in _beam_actions()}
+    ours = {name.replace("-", "_") for name in options_of(command_parser("extract"))}
+    assert ours & {name.replace("-", "_") for name in beam_options()} == {"__help"}
 
 
 def test_the_image_copies_files_that_exist_for_a_supported_beam():

@@ -125,3 +125,75 @@ def test_a_warc_stored_inside_a_response_gives_no_documents(read, outcomes, slic
     inner = response("download", warc_gz(crawl(150, 3000)), "")
     data = warc_gz(crawl(1)) + gzip.compress(inner, 0) + warc_gz([response(1)])
     assert outcomes(read(data, slices=slices)) == [page(0), "unsupported_type", page(1)]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        b"HTTP/1.1 200 OK\nContent-Type: text/html\n\n",
+        b"HTTP/1.1 200 OK\r\nContent-Type: text/html\n\r\n",
+        b"\r\nHTTP/2 200\r\ncontent-type: text/plain\r\ncontent-type: text/html\r\n\r\n",
+        b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n",
+    ],
+)
+def test_the_body_starts_where_the_headers_end(read, head):
+    body = b"\n" + BODY + b"\r\n\r\n<p>More"
+    [document] = read(warc_record("x", head + body))
+    assert (document.data, document.origin.content_type) == (body, "text/html")
+
+
+def test_bare_line_feeds_and_spare_blank_lines_are_no_damage(read, outcomes):
+    data = response(0).replace(b"\r\n", b"\n", 6) + b"\r\n" * 20 + response(1) + b"\n" * 20
+    assert outcomes(read(data)) == [page(0), page(1)]
+
+
+@pytest.mark.parametrize("length", [1, 4, 9, 60])
+def test_a_plain_file_cut_in_a_header_says_so(read, outcomes, length):
+    assert outcomes(read(response(0) + response(1)[:length])) == [page(0), "damaged"]
+
+
+@pytest.mark.parametrize("pack", [bytes, zstd.compress])
+def test_zstd_with_a_dictionary(read, outcomes, pack):
+    records = crawl(200)
+    dictionary = zstd.train_dict(records, 4000)
+    stored = pack(dictionary.dict_content)
+    data = b"\x5d\x2a\x4d\x18" + len(stored).to_bytes(4, "little") + stored
+    data += b"".join(zstd.compress(record, zstd_dict=dictionary) for record in records[:7])
+    assert outcomes(read(data)) == [page(0), page(1), page(2)]
+    assert outcomes(read(data[:-10])) == [page(0), page(1), "damaged"]
+
+
+def test_a_range_is_a_document_only_if_it_has_the_start(read, outcomes):
+    def part(start, stop):
+        header = f"Content-Range: bytes {start}-{stop - 1}/{len(BODY)}\r\n"
+        return response("x", BODY[start:stop], header, status=206)
+
+    documents = read(part(0, len(BODY)) + part(0, 900) + part(100, len(BODY)))
+    assert outcomes(documents) == [BODY, BODY[:900], "http_status"]
+    assert [len(document.warnings) for document in documents[:2]] == [0, 1]
+
+
+def test_dns_records_are_no_documents(read, outcomes):
+    lookup = warc_record("x", b"20240514\nexample.org. 60 IN A 192.0.2.1")
+    lookup = lookup.replace(b"https://example.org/x", b"dns:example.org")
+    assert outcomes(read(lookup + response(0))) == [page(0)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_segments_are_joined(read, outcomes, layout):
+    def segment(number, block, last=""):
+        extra = f"WARC-Segment-Origin-ID: <urn:test:x>\r\nWARC-Segment-Number: {number}\r\n{last}"
+        return warc_record(f"x{number}", block, "continuation", extra)
+
+    records = [
+        *crawl(1),
+        response("x", BODY[:500], extra="WARC-Segment-Number: 1\r\n"),
+        segment(2, BODY[500:900]),
+        response(1),
+        segment(3, BODY[900:], "WARC-Segment-Total-Length: 1\r\n"),
+    ]
+    documents = read(LAYOUTS[layout](records))
+    assert outcomes(documents) == [page(0), BODY, page(1)] and not documents[1].warnings
+    # The last segment is in another file.
+    cut = read(LAYOUTS[layout](records[:-1]))[1]
+    assert (cut.data, [notice.code for notice in cut.warnings]) == (BODY[:900], ["truncated"])

@@ -17,7 +17,7 @@ from transforms.sources.compression import decompressed
 from transforms.sources.inputs import is_hidden
 from transforms.sources.items import Items, Skipped, Wanted, damaged, origin_in, read_whole
 
-# Word, Excel, OpenDocument and EPUB files are zips of XML that is no document by itself.
+# Packages that no format has recognised, such as Visio's. Their XML is no document by itself.
 _PACKAGE_MEMBERS = frozenset(["[Content_Types].xml", "mimetype"])
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # The records that end a zip file, and the longest comment.
@@ -31,7 +31,7 @@ def read_zip(file: IO[bytes], file_slice: FileSlice, limits: Limits, only: Wante
     with zipfile.ZipFile(file) as archive:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
         if any(member.filename in _PACKAGE_MEMBERS for member in members):
-            message = "an office document or e-book; save it as PDF or HTML"
+            message = "docbeam does not read this office format; export it as PDF or DOCX"
             raise DocumentError("unsupported_type", message)
         seen: Counter[str] = Counter()
         span = file_slice.span(len(members))

@@ -130,9 +130,9 @@ def test_tars_joined_end_to_end_are_all_read(read, outcomes):
     assert outcomes(read(data)) == [page(0), page(1)]
 
 
-def test_a_word_file_is_one_error_not_its_xml(read, outcomes):
-    data = zip_of([("[Content_Types].xml", b"<Types/>"), ("word/document.xml", b"<document/>")])
-    assert outcomes(read(data, "letter.docx")) == ["unsupported_type"]
+def test_an_unknown_office_file_is_one_error_not_its_xml(read, outcomes):
+    data = zip_of([("[Content_Types].xml", b"<Types/>"), ("visio/document.xml", b"<document/>")])
+    assert outcomes(read(data, "plan.vsdx")) == ["unsupported_type"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

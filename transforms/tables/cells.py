@@ -10,7 +10,7 @@ from transforms.tables.context import TableContext
 from transforms.tables.headers import HeaderLayout
 from transforms.tables.kinds import YEAR
 from transforms.tables.paths import Path, table_parts
-from transforms.tables.scaling import NOTE_COLUMN, BodyCell, give_measures
+from transforms.tables.scaling import DITTO, NOTE_COLUMN, BodyCell, give_measures
 from transforms.text.language import detect_language
 from transforms.text.numbers import DecimalMark, decimal_votes, language_mark, winning_mark
 
@@ -51,10 +51,17 @@ def _with_paths(layout: HeaderLayout) -> Iterator[BodyCell]:
         ):
             part.columns = [(*dates, *path) for path in part.columns]
         corner: Path = part.corner[::-1]
+        path: Path = ()
         for record in part.records:
+            path = _without_ditto(record.path, path)
             for col, cell in record.values:
                 if cell.row == record.row:
-                    yield BodyCell(cell, record.path, part.columns[col], corner)
+                    yield BodyCell(cell, path, part.columns[col], corner)
+
+
+def _without_ditto(path: Path, above: Path) -> Path:
+    """Write out a last header that only says "the same as above"."""
+    return (*path[:-1], above[-1]) if above and path and path[-1].strip("()（）") == DITTO else path
 
 
 def _columns(cells: list[BodyCell]) -> list[_Column]:

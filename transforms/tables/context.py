@@ -51,7 +51,8 @@ def table_contexts(
         measures = [m for m in map(stated_measure, texts) if m != _SILENT]
         follows_on = previous >= 0 and index - previous == len(lines) + 1
         if not measures and follows_on and _is_sequel(lines, layout, layouts[previous]):
-            measures = contexts[previous].measures
+            notes = [] if lines else _notes(layouts[previous])
+            measures = [*map(stated_measure, notes), *contexts[previous].measures][:_MOST_LINES]
         named_by = None if blocks[index].text else _naming_line(lines, blocks[index])
         name = blocks[index].text or one_line(named_by.text if named_by else _title_row(layout))
         contexts[index] = TableContext(name, named_by, measures, standing)
@@ -86,7 +87,7 @@ def _introduction(block: Block) -> str:
     if count_words(text) <= 12 or _is_aside(text):
         return text
     start = [0, *sentence_ends(text)][-2]
-    last = text[start:]
+    last: str = text[start:]
     asides = _BRACKETS.findall(last) or _BRACKETS.findall(text[-4 * _LONGEST_LINE :])
     stated = [aside for aside in asides if text_kind(aside) == TextKind.MEASURE]
     if stated and (stated[-1] in last or stated_measure(stated[-1]).scale):
@@ -120,14 +121,15 @@ def _naming_line(lines: list[Block], table: Block) -> Block | None:
     return line if line.kind == "paragraph" and is_title else None
 
 
+def _notes(layout: HeaderLayout) -> list[str]:
+    top = (row[0] for row in layout.rows[: layout.body_start] if row)
+    return [cell.text for cell in top if layout.roles[cell.row] == "note"]
+
+
 def _title_row(layout: HeaderLayout) -> str:
     """Return a title that stands in the table itself, alone above the headers."""
-    notes = (
-        row[0].text
-        for row in layout.rows[: layout.body_start]
-        if row and layout.roles[row[0].row] == "note"
-    )
-    return next((text for text in notes if len(text) <= _LONGEST_NAME and not _is_aside(text)), "")
+    titles = (text for text in _notes(layout) if len(text) <= _LONGEST_NAME)
+    return next((text for text in titles if not _is_aside(text)), "")
 
 
 def _standing_in(blocks: list[Block], index: int) -> Measure | None:

@@ -47,6 +47,6 @@ def text_kind(text: str) -> TextKind:
         return TextKind.NOTHING
     if YEAR.search(text) or _MONTH.search(text):
         return TextKind.DATED
-    if is_measure(text):
+    if is_measure(text) or text == "〃":
         return TextKind.MEASURE
     return TextKind.COUNTED if text.lstrip("$€£<>~(-+ ")[:1].isdigit() else TextKind.WORDS

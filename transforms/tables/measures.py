@@ -17,10 +17,20 @@ _SCALE_WORDS = {
     1e12: r"trillions?",
 }
 _SCALE_LETTERS = {"k": 1e3, "t": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
-_SCALE_SIGNS = {"千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "億": 1e8, "亿": 1e8, "十億": 1e9}
+_SCALE_SIGNS = {
+    "百": 1e2,
+    "千": 1e3,
+    "万": 1e4,
+    "百万": 1e6,
+    "千万": 1e7,
+    "億": 1e8,
+    "亿": 1e8,
+    "十億": 1e9,
+}
 _SCALE_SIGNS |= {"兆": 1e12, "천": 1e3, "백만": 1e6, "억": 1e8, "십억": 1e9}
 _CODES = "USD|EUR|GBP|JPY|CHF|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW"
-_MONEY = rf"(?:\b[A-Z]{{1,2}})?[{CURRENCIES}]|{_CODES}"
+_CODES += "|TWD|THB|VND|IDR|MYR|PHP|TRY|RUB|CZK|HUF|ILS|AED|SAR"
+_MONEY = rf"(?:(?<![A-Za-z])[A-Z]{{1,3}})?[{CURRENCIES}]|{_CODES}"
 _CURRENCY_NAMES = {"dollar": "$", "euro": "€", "yen": "¥", "sterling": "£", "rupee": "₹"}
 _COUNTED = (
     "米ドル|ドル|ユーロ|円|元|원|株|股|人|名|件|台|個|トン|口|社|単元|銘柄|店|ヶ月|回|倍|時間|歳|年"
@@ -42,7 +52,7 @@ _SCALE = re.compile(
     rf"|(?:{_MONEY}) ?(?P<letter>[kKmM]|MM|mm|[mMbB]n|B)\b"
     rf"|\b(?P<prefix>[kKTM])(?:€|\$|(?:{_CODES})\b)"
     rf"|(?P<zeros>(?<![\d,.])(?:['’]000|(?<=[{CURRENCIES}(])000|000['’]?s)(?![\d,])|[x×] ?1,?000\b)"
-    rf"|(?<![\d〇一二三四五六七八九])(?P<sign>{_SIGNS}) ?(?={_COUNTED})"
+    rf"|(?<![\d〇一二三四五六七八九])(?P<sign>{_SIGNS}) ?(?={_COUNTED}|{_MONEY}|[A-Z]{{3}})"
 )
 _STATED_UNIT = re.compile(
     rf"(?P<money>(?:{_MONEY})(?! ?[1-9]))|(?i:\b(?P<name>{'|'.join(_CURRENCY_NAMES)})s?\b)"

@@ -17,7 +17,9 @@ from transforms.tables.kinds import TextKind, text_kind
 from transforms.tables.measures import Measure, is_money, stated_measure, suffix_measure
 from transforms.tables.paths import Path
 from transforms.text.numbers import Amount, DecimalMark, read_amount, read_nil
+from transforms.text.words import is_unspaced
 
+DITTO = "〃"
 NOTE_COLUMN = re.compile(r"(?i)notes?(?: no\.?)?|ref\.?|anhang|notas?|注記(?:番号)?|附注|page")
 _PER_SHARE = re.compile(
     r"(?i)\bper[ -](?:\w+ ){0,3}(?:share|unit|ad[sr])\b|\b[de]ps\b|je aktie|par action|por acción"
@@ -77,7 +79,7 @@ def give_measures(
 ) -> None:
     """Fill in the cells of a table's columns, given the decimal mark of each column."""
     read = [
-        [reading for value in column if (reading := _read(value, mark))]
+        _with_first_units([reading for value in column if (reading := _read(value, mark))])
         for column, mark in zip(columns, marks, strict=True)
     ]
     has_money = any(is_money(r.own.unit) for column in read for r in column)
@@ -101,11 +103,28 @@ def give_measures(
 
 def _read(value: BodyCell, mark: DecimalMark | None) -> _Reading | None:
     cell = value.cell
-    amount = read_amount(cell.text, mark)
-    if not amount or (cell.marks and any(each.kind == "strikethrough" for each in cell.marks)):
+    if cell.marks and any(each.kind == "strikethrough" for each in cell.marks):
         return None
-    own = suffix_measure(amount.suffix, amount.currency)
-    return own and _Reading(value, amount, own)
+    if amount := read_amount(cell.text, mark):
+        own = suffix_measure(amount.suffix.removesuffix(DITTO), amount.currency)
+    elif not cell.text.isascii() and len(words := cell.text.split(maxsplit=1)) == 2:
+        # The unit may stand over the first number of a column, in its cell.
+        amount = read_amount(words[1], mark)
+        own = suffix_measure(words[0], "") if amount and not amount.suffix else None
+    else:
+        return None
+    return _Reading(value, amount, own) if amount and own else None
+
+
+def _with_first_units(readings: list[_Reading]) -> list[_Reading]:
+    """Give the unit of a column's first number, such as 百万円, to the bare numbers below it."""
+    if not readings or not readings[0].own.unit or not is_unspaced(readings[0].value.cell.text):
+        return readings
+    carried = readings[:1]
+    for reading in readings[1:]:
+        is_bare = reading.own == _SILENT and _wording(reading.value.row_path).measure == _SILENT
+        carried.append(reading._replace(own=carried[-1].own) if is_bare else reading)
+    return carried
 
 
 def _holds_references(readings: list[_Reading]) -> bool:

@@ -13,8 +13,12 @@ from transforms.text.numbers import CURRENCIES, NO_VALUE, is_number
 _OPENER = re.compile(rf"\(?(?:[A-Z]{{1,3}} ?)?[{CURRENCIES}] ?\(?|[(△▲]")
 _NOTE_MARK = r"(?:\^?\([1-9a-z]\)|[*†‡]+|\^\S+)"
 _CLOSER = re.compile(rf"(?:\)|\)? ?[%％] ?\)?|\)? ?(?:pts?|bps))(?: ?{_NOTE_MARK})*")
+# Japanese accounts put the unit, or a ditto mark for it, after or before a number.
+_UNIT = re.compile("(?:千|百万|億)?[円株人名]|〃")
 _NOTE_MARKS = re.compile(rf"(?:{_NOTE_MARK},? ?)+")
 _LONGEST_AFFIX = 9
+# The column headers are among so many first cells.
+_TOP_CELLS = 60
 _LEADER = re.compile(r"(?<=[^\s.…·])\s*(?:[.·]\s?){4,}$|(?<=[^\s…])\s*…{2,}\.*$")
 # What a label's indentation grows by for each narrow column that stood before it.
 _COLUMN_INDENT = 1000.0
@@ -62,6 +66,8 @@ def _join_affixes(cells: list[Cell]) -> list[Cell]:
         near = last.row == cell.row and last.col + last.col_span == cell.col
         if near and id(before) in affixes and _OPENER.fullmatch(last.text) and _is_value(cell):
             joined[-1] = _joined(last, cell, "")
+        elif near and id(before) in affixes and _is_unit_of_one(last, cell, cells):
+            joined[-1] = _joined(last, cell, " ")
         elif near and id(cell) in affixes and not _OPENER.fullmatch(cell.text) and _is_value(last):
             joined[-1] = _joined(last, cell, "" if cell.text[0] in ")%％*†‡^" else " ")
         else:
@@ -72,7 +78,7 @@ def _join_affixes(cells: list[Cell]) -> list[Cell]:
 def _affix_cells(cells: list[Cell]) -> set[int]:
     """Return the ids of the affixes, but not of those in a column with a header of its own."""
     texts = {cell.text for cell in cells if len(cell.text) <= _LONGEST_AFFIX}
-    signs = {text for text in texts if _OPENER.fullmatch(text) or _CLOSER.fullmatch(text)}
+    signs = {t for t in texts if _OPENER.fullmatch(t) or _CLOSER.fullmatch(t) or _UNIT.fullmatch(t)}
     marks = {text for text in texts if _NOTE_MARKS.fullmatch(text)}
     if not (signs or marks):
         return set()
@@ -96,8 +102,20 @@ def _affix_cells(cells: list[Cell]) -> set[int]:
 
 
 def _has_own_header(cell: Cell, cells: list[Cell]) -> bool:
-    """Tell whether a cell of the first rows starts where this one does, or just before it."""
-    return any(other.row < cell.row and other.col == cell.col for other in cells[:100])
+    """Tell whether a cell of the first rows starts where this one does."""
+    return any(other.row < cell.row and other.col == cell.col for other in cells[:_TOP_CELLS])
+
+
+def _is_unit_of_one(unit: Cell, cell: Cell, cells: list[Cell]) -> bool:
+    """Tell a unit that shares a header with the number after it, and so is not the whole row's."""
+    return (
+        bool(_UNIT.fullmatch(unit.text))
+        and _is_value(cell)
+        and any(
+            (other.col, other.col_span) == (unit.col, unit.col_span + cell.col_span)
+            for other in cells[:_TOP_CELLS]
+        )
+    )
 
 
 def _is_value(cell: Cell) -> bool:

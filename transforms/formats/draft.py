@@ -33,7 +33,8 @@ def finish(draft: Draft, settings: ReferenceSettings, url: str | None = None) ->
     for block in blocks:
         if block.figure and block.figure.src:
             block.figure.image = draft.pictures.get(block.figure.src)
-    draft.metadata.title = draft.metadata.title or _headline(blocks)
+    if draft.metadata.title is None and draft.page_count is None:
+        draft.metadata.title = _headline(blocks)
     furniture = list(dict.fromkeys(filter(None, draft.furniture)))
     return Outline(blocks, draft.metadata, draft.page_count, draft.warnings, furniture)
 

@@ -38,7 +38,8 @@ def _suspect(sample: Sample) -> bool:
     if sample.suffix:
         return sample.suffix in (".text", ".doc")
     # A file such as README has no name to go by.
-    return len(_NOT_PROSE.findall(sample.text)) <= (1 - _PROSE_SHARE) * len(sample.text)
+    text = sample.text.lstrip("\ufeff")
+    return len(_NOT_PROSE.findall(text)) <= (1 - _PROSE_SHARE) * len(text)
 
 
 def _read(document: Document, settings: "Settings") -> Outline:

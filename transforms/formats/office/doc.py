@@ -22,12 +22,14 @@ from transforms.limits import Limits
 
 # Offsets in the file's header, and its flags.
 _VERSION, _FLAGS, _STORY_LENGTHS, _FORMATTING_PAGES, _PIECE_TABLE = 0x02, 0x0A, 0x4C, 0xFA, 0x1A2
+_STYLE_SHEET, _PARAGRAPH_PAGES = 0xA2, 0x102
 _WORD_97, _ENCRYPTED, _SECOND_TABLE = 0xC0, 0x0100, 0x0200
 # Positions among the stories, which follow one another in the text.
 _HEADERS, _TEXT_BOXES = 2, 6
 _DELETED, _HIDDEN, _SCRIPT = 0x0800, 0x083C, 0x2A48
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _PAGE_BYTES = 512
+_TITLE_STYLE = 62
 _OPTIONAL_HYPHEN = "\x1f"
 _SCRIPT_DIGITS = {
     1: str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
@@ -67,7 +69,7 @@ def read_doc(data: bytes, limits: Limits) -> Draft:
     stories = [_lines(text[start:end]) for start, end in pairwise(edges[_HEADERS:])]
     draft = Draft(metadata=ole_properties(data), furniture=stories[0])
     model = parse_model(file.getvalue(), "doc")
-    text_draft(model, draft)
+    text_draft(model, draft, _first_style(main, table) == _TITLE_STYLE)
     if boxes := stories[_TEXT_BOXES - _HEADERS]:
         writer = ModelWriter(model, draft)
         with writer.element("body"):
@@ -101,12 +103,30 @@ def _pieces(main: bytes, table: bytes) -> list[_Piece]:
     return pieces
 
 
-def _formatted_runs(main: bytes, table: bytes) -> Iterator[tuple[int, int, dict[int, int]]]:
-    """Yield the bytes that each run covers, and the first byte of each of its properties."""
-    position, size = unpack_from("<II", main, _FORMATTING_PAGES)
+def _pages(main: bytes, table: bytes, entry: int) -> Iterator[bytes]:
+    """Yield the pages of formatting that an entry in the header lists."""
+    position, size = unpack_from("<II", main, entry)
     count = max(size - 4, 0) // 8
     for number in unpack_from(f"<{count}I", table, position + 4 * (count + 1)) if count else ():
-        page = main[number * _PAGE_BYTES : (number + 1) * _PAGE_BYTES]
+        yield main[number * _PAGE_BYTES : (number + 1) * _PAGE_BYTES]
+
+
+def _first_style(main: bytes, table: bytes) -> int | None:
+    """Return which of Word's built-in styles the first paragraph has."""
+    page = next(_pages(main, table, _PARAGRAPH_PAGES), b"")
+    if not page or not (at := 2 * page[4 * (page[-1] + 1)]):
+        return None
+    [style] = unpack_from("<H", page, at + (1 if page[at] else 2))
+    [position] = unpack_from("<I", main, _STYLE_SHEET)
+    # The sheet's header and each style start with their size.
+    for _ in range(style + 1):
+        position += 2 + unpack_from("<H", table, position)[0]
+    return int(unpack_from("<H", table, position + 2)[0] & 0xFFF)
+
+
+def _formatted_runs(main: bytes, table: bytes) -> Iterator[tuple[int, int, dict[int, int]]]:
+    """Yield the bytes that each run covers, and the first byte of each of its properties."""
+    for page in _pages(main, table, _FORMATTING_PAGES):
         edges = unpack_from(f"<{page[-1] + 1}I", page)
         for run, (start, end) in enumerate(pairwise(edges)):
             if at := 2 * page[4 * len(edges) + run]:

@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterator, Sequence
+from itertools import compress, groupby
 
 import anydoc
 
@@ -17,6 +18,7 @@ from transforms.formats.xml.html_view import HtmlView
 _SIGNS = re.compile(f"{SIZE}[\\d.]*{END}|[{RAISED}-{NEW_SLIDE}]")
 _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{END}]*){END}")
 _FONT_SIZE = re.compile(f"{SIZE}([\\d.]+){END}")
+_TYPED_BULLET = re.compile(r"\s*[•◦▪●■]\s*")
 _LIST_TYPES = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 _PNG = b"\x89PNG\r\n\x1a\n"
 _DEEPEST_HEADING = 9
@@ -61,15 +63,20 @@ def _inline_text(inlines: Sequence[anydoc.Inline]) -> str:
     )
 
 
-def text_draft(model: anydoc.Document, draft: Draft) -> Draft:
+def text_draft(model: anydoc.Document, draft: Draft, opens_with_title: bool = False) -> Draft:
     """Add to a draft the body of a text document. A title on its page outranks a declared one."""
     writer = ModelWriter(model, draft)
     titles = [b for b in model.blocks if b.content and TITLE in _inline_text(b.content[:3])]
+    blocks = model.blocks
+    if opens_with_title and blocks and blocks[0].content:
+        titles, blocks = blocks[:1], blocks[1:]
     if titles:
         draft.metadata.title = plain_text(titles[:1]) or draft.metadata.title
         writer.heading_shift = 1
     with writer.element("body"):
-        writer.write_body(model.blocks)
+        if blocks is not model.blocks:
+            writer.write_line("h1", plain_text(titles))
+        writer.write_body(blocks)
     draft.trees.append((writer.take_tree(), None))
     return draft
 
@@ -152,6 +159,11 @@ class ModelWriter:
             tag, attributes = f"h{min(level, 6)}", {"aria-level": str(level)}
         elif _is_contents_line(inlines):
             tag = "li"
+        elif bullet := _TYPED_BULLET.match((inlines[0].text or "") if inlines else ""):
+            with self.element("li"):
+                self._write_styled(bullet.string[bullet.end() :], _style_tags(inlines[0]) or ())
+                self._write_inlines(inlines[1:])
+            return
         elif size := _FONT_SIZE.search(start):
             attributes = {"style": f"font-size:{size[1]}pt"}
         with self.element(tag, attributes):
@@ -181,25 +193,27 @@ class ModelWriter:
                             self._write_flat(cell.blocks)
 
     def _write_inlines(self, inlines: Sequence[anydoc.Inline]) -> None:
-        for inline in inlines:
-            kind = inline.kind
-            if kind == "text":
-                self._write_styled(inline.text or "", _style_tags(inline.style))
-            elif kind == "link":
-                target = inline.target
-                is_outward = target is not None and target.kind != "anchor"
-                with self.element("a", {"href": target.value} if target and is_outward else None):
-                    self._write_inlines(inline.content or ())
-            elif kind == "line_break":
-                self._view.leaf("br", 0, None)
-            elif kind == "image":
-                self._write_image(inline)
-            elif kind == "math":
-                self._write_math(inline.text or "")
-            elif kind == "checkbox":
-                self._view.text("☑ " if inline.checked else "☐ ", 0)
-            elif inline.note_id in self._notes:
-                self._cite(inline.note_id)
+        for tags, group in groupby(inlines, _style_tags):
+            if tags is None:
+                for inline in group:
+                    self._write_other(inline)
+            else:
+                self._write_styled("".join([inline.text or "" for inline in group]), tags)
+
+    def _write_other(self, inline: anydoc.Inline) -> None:
+        if target := inline.target:
+            with self.element("a", {"href": target.value} if target.kind != "anchor" else None):
+                self._write_inlines(inline.content or ())
+        elif inline.kind == "line_break":
+            self._view.leaf("br", 0, None)
+        elif inline.kind == "image":
+            self._write_image(inline)
+        elif inline.kind == "math":
+            self._write_math(inline.text or "")
+        elif inline.kind == "checkbox":
+            self._view.text("☑ " if inline.checked else "☐ ", 0)
+        elif inline.note_id in self._notes:
+            self._cite(inline.note_id)
 
     def _cite(self, note: str) -> None:
         if note not in self._note_numbers:
@@ -248,13 +262,12 @@ def _one_script(match: re.Match[str]) -> str:
     return match[0].replace(END + match[0][0], "")
 
 
-def _style_tags(style: anydoc.Style | None) -> list[str]:
-    if style is None:
-        return []
-    chosen = zip(
-        ("b", "i", "s", "code"), (style.bold, style.italic, style.strike, style.code), strict=True
-    )
-    return [tag for tag, is_on in chosen if is_on]
+def _style_tags(inline: anydoc.Inline) -> tuple[str, ...] | None:
+    """Return the elements that stand for the style of a text, or None for any other inline."""
+    if (style := inline.style) is None:
+        return None
+    are_on = (style.bold, style.italic, style.strike, style.code)
+    return tuple(compress(("b", "i", "s", "code"), are_on))
 
 
 def _is_contents_line(inlines: Sequence[anydoc.Inline]) -> bool:

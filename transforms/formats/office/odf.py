@@ -7,7 +7,7 @@ from transforms.formats.office.model import parse_model, text_draft
 from transforms.formats.office.signs import END, HEADER, LOWERED, NEW_SLIDE, RAISED, TITLE
 from transforms.formats.office.slides import signed_slides, slides_draft
 from transforms.formats.open_document import StyleSheet, shown_text
-from transforms.formats.package import Element, Package, attribute, remove
+from transforms.formats.package import Element, Package, attribute, part_name, remove
 from transforms.formats.properties import package_properties
 from transforms.formats.refusals import reporting_damage
 from transforms.limits import Limits
@@ -43,14 +43,51 @@ def read_odp(data: bytes, limits: Limits) -> Draft:
     """Read an OpenDocument presentation."""
     package = Package(data, limits)
     content, styles = _mended(package)
+    _show_chart_data(package, content)
+    # A table on a slide is followed by a picture of itself.
+    for preview in content.findall(".//{*}frame[{*}table]/{*}image"):
+        remove(preview)
     shown = []
     for page in content.iterfind("{*}body/{*}presentation/{*}page"):
         shown.append(styles.value(page, "visibility") != "hidden")
+        _tidy_slide(page)
         page.insert(0, etree.fromstring(_SIGN_FRAME))
     draft = Draft(metadata=package_properties(package))
     draft.furniture = [shown_text(footer) for footer in content.iter("{*}footer-decl")]
     model = parse_model(package.repacked(), "odp")
     return slides_draft(model, signed_slides(model), shown, draft)
+
+
+def _tidy_slide(page: Element) -> None:
+    for number in page.iter("{*}page-number"):
+        number.text = None
+    # LibreOffice starts a new list at each change of level, within items that have no text.
+    for listing in page.findall(".//{*}text-box/{*}list"):
+        _join_levels(listing)
+
+
+def _join_levels(listing: Element) -> None:
+    """Move a list that continues the one before it into that one, at its level."""
+    before = listing.getprevious()
+    if before is None or before.tag != listing.tag or not len(before) or not len(listing):
+        return
+    first, *others = listing
+    inner = first.find("{*}list")
+    if inner is not None and first.find("{*}p") is None:
+        before[-1].append(inner)
+        _join_levels(inner)
+        before.extend(others)
+        remove(listing)
+
+
+def _show_chart_data(package: Package, content: Element) -> None:
+    """Put the table of values that a chart stores in place of the chart."""
+    for chart in content.findall(".//{*}frame/{*}object"):
+        name = part_name("", attribute(chart, "href") + "/content.xml")
+        table = package.xml(name).find(".//{*}chart/{*}table") if name in package else None
+        if table is not None:
+            etree.strip_elements(table, f"{{{_DRAW}}}g")
+            chart.addprevious(table)
 
 
 def _mended(package: Package) -> tuple[Element, StyleSheet]:
@@ -65,10 +102,9 @@ def _mended(package: Package) -> tuple[Element, StyleSheet]:
             element.text = f"{sign}{element.text}{END}"
         elif styles.named_style(element) == "Title":
             element.text = TITLE + (element.text or "")
+    for unseen in list(content.iter("{*}annotation", "{*}ruby-text")):
+        unseen.clear(keep_tail=True)
     for line in content.iterfind(".//{*}table-header-rows//{*}p"):
         line.text = HEADER + (line.text or "")
-    # A table on a slide is followed by a picture of itself.
-    for preview in content.findall(".//{*}frame[{*}table]/{*}image"):
-        remove(preview)
     package.replace("content.xml", content)
     return content, styles

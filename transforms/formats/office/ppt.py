@@ -16,7 +16,7 @@ import olefile
 
 from transforms.formats.draft import Draft
 from transforms.formats.office.model import parse_model, plain_text
-from transforms.formats.office.slides import DrawnTable, SlidePart, slides_draft
+from transforms.formats.office.slides import DrawnTable, SlidePart, SpeakerNotes, slides_draft
 from transforms.formats.properties import ole_properties
 from transforms.formats.refusals import reporting_damage
 from transforms.limits import Limits
@@ -63,10 +63,16 @@ def _take(blocks: deque[anydoc.Block], slide: _Slide) -> list[SlidePart]:
         while owed > 0 and blocks:
             block = blocks.popleft()
             owed -= _letters(plain_text([block]))
-            parts += [] if table else [block]
+            parts += [] if table or _is_field(block) else [block]
     if blocks and blocks[0].kind == "block_quote":
-        parts.append(blocks.popleft())
+        notes = blocks.popleft().blocks or []
+        parts.append(SpeakerNotes([block for block in notes if not _is_field(block)]))
     return parts
+
+
+def _is_field(block: anydoc.Block) -> bool:
+    """Tell the asterisk that stands in for a slide's number or date."""
+    return plain_text([block]) == "*"
 
 
 def _letters(text: str) -> int:

@@ -83,6 +83,7 @@ def _title_box(shapes: Element, height: int) -> Element | None:
     if not boxes:
         return None
     top, _, shape = min(boxes)
-    is_one_line = sum(bool(_text(line)) for line in shape.iter("{*}p")) == 1
+    # It may hold a subtitle too.
+    is_brief = sum(bool(_text(line)) for line in shape.iter("{*}p")) <= 2
     fits = top < _TITLE_ZONE * height and len(_text(shape)) <= _LONGEST_TITLE
-    return shape if is_one_line and fits else None
+    return shape if is_brief and fits else None

@@ -4,7 +4,7 @@ import re
 
 from transforms.formats.draft import Draft
 from transforms.formats.office.model import parse_model, plain_text, text_draft
-from transforms.formats.office.signs import END, LOWERED, RAISED
+from transforms.formats.office.signs import END, LOWERED, RAISED, TITLE
 from transforms.formats.properties import declared
 from transforms.formats.refusals import reporting_damage
 from transforms.limits import Limits
@@ -18,6 +18,8 @@ _BRACE = re.compile(rb"\\.|[{}]", re.DOTALL)
 _RUNNING = re.compile(rb"\{\\(?:header|footer)[lrf]?(?![a-z])")
 _CREATED = re.compile(rb"\\creatim\s*\\yr(\d{4})\s*\\mo(\d+)\s*\\dy(\d+)")
 _CODE_PAGE = re.compile(rb"\\ansicpg\d+")
+_NAMED_STYLE = re.compile(rb"\{\\s(\d+)[^{};]*\\\w+\s+(?:title|heading ([1-9]));", re.IGNORECASE)
+_STYLE_USE = re.compile(rb"(?<!\\)\\s(\d+)(?=\\)")
 _SCRIPTS = {b"super": RAISED, b"sub": LOWERED}
 _MOST_RUNNING_TEXTS = 100
 
@@ -37,7 +39,7 @@ def read_rtf(data: bytes, limits: Limits) -> Draft:
     for match in list(_RUNNING.finditer(data))[:_MOST_RUNNING_TEXTS]:
         draft.furniture.append(_group_text(data, match))
     mended = _mended(data) if _NEEDS_MENDING.search(data) else data
-    return text_draft(parse_model(mended, "rtf"), draft)
+    return text_draft(parse_model(_with_named_styles(mended), "rtf"), draft)
 
 
 def _group(data: bytes, start: int) -> bytes:
@@ -97,4 +99,21 @@ def _shown(text: bytes, words: frozenset[bytes]) -> bytes:
     if b"deleted" in words or b"v" in words:
         return b"{}"
     sign = RAISED if b"super" in words else LOWERED
-    return b"{\\uc0\\u%d }%b{\\uc0\\u%d }" % (ord(sign) - 0x10000, text, ord(END) - 0x10000)
+    return _written(sign) + text + _written(END)
+
+
+def _written(sign: str) -> bytes:
+    return b"{\\uc0\\u%d }" % (ord(sign) - 0x10000)
+
+
+def _with_named_styles(data: bytes) -> bytes:
+    """Mark the paragraphs whose style is the title or a heading only by its name."""
+    start = data.find(b"{\\stylesheet")
+    sheet = _group(data, start) if start >= 0 else b""
+    marks = {
+        number: b"\\outlinelevel%d" % (int(level) - 1) if level else _written(TITLE)
+        for number, level in _NAMED_STYLE.findall(sheet)
+    }
+    end = start + len(sheet)
+    body = _STYLE_USE.sub(lambda use: use[0] + marks.get(use[1], b""), data[end:])
+    return data[:end] + body if marks else data

@@ -19,17 +19,23 @@ class DrawnTable(NamedTuple):
     cells: list[tuple[tuple[int, int, int, int], str]]
 
 
-SlidePart = anydoc.Block | DrawnTable
+class SpeakerNotes(NamedTuple):
+    """What the speaker has written under a slide."""
+
+    blocks: list[anydoc.Block]
 
 
-def signed_slides(model: anydoc.Document) -> list[list[anydoc.Block]]:
-    """Cut a model at the signs that start its slides."""
-    slides: list[list[anydoc.Block]] = []
+SlidePart = anydoc.Block | DrawnTable | SpeakerNotes
+
+
+def signed_slides(model: anydoc.Document) -> list[list[SlidePart]]:
+    """Cut a model at the signs that start its slides. anydoc gives notes as a quote."""
+    slides: list[list[SlidePart]] = []
     for block in model.blocks:
         if NEW_SLIDE in signed_text([block]):
             slides.append([])
         elif slides:
-            slides[-1].append(block)
+            slides[-1].append(SpeakerNotes(block.blocks) if block.blocks else block)
     return slides
 
 
@@ -55,7 +61,7 @@ def slides_draft(
 
 
 def _write_slide(writer: ModelWriter, parts: Sequence[SlidePart], number: int) -> str:
-    """Write a slide, and return its title. anydoc gives the speaker's notes as a quote."""
+    """Write a slide, and return its title."""
     blocks = [part for part in parts if isinstance(part, anydoc.Block)]
     first = next((b for b in blocks if b.kind == "heading" or TITLE in signed_text([b])), None)
     title = plain_text([first]) if first else ""
@@ -65,14 +71,19 @@ def _write_slide(writer: ModelWriter, parts: Sequence[SlidePart], number: int) -
         for part in parts:
             if isinstance(part, DrawnTable):
                 _write_drawn_table(writer, part)
-            elif part.blocks and plain_text(part.blocks):
-                with writer.element("dl"):
-                    writer.write_line("dt", "Speaker notes")
-                    with writer.element("dd"):
-                        writer.write_body(part.blocks)
+            elif isinstance(part, SpeakerNotes):
+                _write_notes(writer, part)
             elif part is not first:
                 writer.write_body([part])
     return title
+
+
+def _write_notes(writer: ModelWriter, notes: SpeakerNotes) -> None:
+    if plain_text(notes.blocks):
+        with writer.element("dl"):
+            writer.write_line("dt", "Speaker notes")
+            with writer.element("dd"):
+                writer.write_body(notes.blocks)
 
 
 def _write_drawn_table(writer: ModelWriter, table: DrawnTable) -> None:

@@ -168,13 +168,16 @@ def _closed(region: Region | None, lines: list[Cell], next_top: int) -> Iterator
     # Lines that lead straight on to the next table are its title.
     if region and next_top != region.bottom + len(lines):
         for line in lines:
-            is_note = len(line.text) > _LONGEST_LABEL or line.col_span > 1 or _NOTE.match(line.text)
-            if line.row > region.bottom or (is_note and line.col <= region.left):
+            if line.row > region.bottom or (_is_note(line) and line.col <= region.left):
                 break
             region.add([line])
             taken += 1
     yield from [region] if region else []
     yield from lines[taken:]
+
+
+def _is_note(line: Cell) -> bool:
+    return len(line.text) > _LONGEST_LABEL or line.col_span > 1 or bool(_NOTE.match(line.text))
 
 
 def _side_by_side(region: Region) -> list[list[Row]]:
@@ -264,7 +267,7 @@ def _with_lists(pieces: list[Piece]) -> Iterator[Piece]:
     """Make a table of one column from short lines that stand directly under one another."""
     run: list[Cell] = []
     for piece in [*pieces, None]:
-        fits = isinstance(piece, Cell) and len(piece.text) <= _LONGEST_LABEL
+        fits = isinstance(piece, Cell) and not _is_note(piece)
         is_next = bool(run) and isinstance(piece, Cell) and piece.row == run[-1].row + 1
         if not (fits and is_next and isinstance(piece, Cell) and piece.col == run[-1].col):
             yield from [Region.of([[c] for c in run])] if len(run) >= _FEWEST_LIST_ROWS else run

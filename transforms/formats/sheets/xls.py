@@ -1,7 +1,9 @@
 """Excel files from before 2007, through xlrd."""
 
 import io
+from struct import unpack_from
 
+import olefile
 import xlrd
 
 from transforms.formats.properties import ole_properties
@@ -12,6 +14,8 @@ from transforms.limits import Limits
 
 # Built-in formats whose stored code, unlike that of a currency, is not what Excel shows.
 _LOCAL_DATES = frozenset([14, 22])
+_SHEET, _OBJECT, _OBJECT_TEXT, _CONTINUE, _SHEET_START = 0x85, 0x5D, 0x1B6, 0x3C, 0x809
+_COMMENT = 0x19
 
 
 @reporting_damage()
@@ -25,6 +29,7 @@ def read_xls(data: bytes, limits: Limits) -> Workbook:
         raise encrypted() if "encrypted" in str(error) else error from None
     styles = [_style(book, style) for style in book.xf_list]
     sheets = [_sheet(book, sheet, styles) for sheet in book.sheets()]
+    _add_text_boxes(data, {sheet.name: sheet for sheet in sheets})
     check_size(sum(len(sheet.entries) for sheet in sheets), limits)
     return Workbook(sheets, ole_properties(data))
 
@@ -66,3 +71,31 @@ def _text(cell: xlrd.sheet.Cell, write: Writer) -> str:
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return str(xlrd.error_text_from_code.get(cell.value, "#N/A"))
     return str(cell.value)
+
+
+def _add_text_boxes(data: bytes, sheets: dict[str, Worksheet]) -> None:
+    """Read the text of shapes, which xlrd passes over, by the records of [MS-XLS]."""
+    ole = olefile.OleFileIO(io.BytesIO(data))
+    stream = ole.openstream("Workbook").read() if ole.exists("Workbook") else b""
+    by_start: dict[int, Worksheet | None] = {}
+    sheet, is_comment, owed, position = None, False, 0, 0
+    while position + 4 <= len(stream):
+        kind, size = unpack_from("<HH", stream, position)
+        body = stream[position + 4 : position + 4 + size]
+        if kind == _SHEET:
+            by_start[unpack_from("<I", body)[0]] = sheets.get(_string(body[7:]))
+        elif kind == _SHEET_START:
+            sheet = by_start.get(position, sheet)
+        elif kind == _OBJECT:
+            is_comment = body[4] == _COMMENT
+        elif kind == _OBJECT_TEXT and sheet and not is_comment:
+            [owed] = unpack_from("<H", body, 10)
+            sheet.text_boxes.append("")
+        elif kind == _CONTINUE and sheet and owed > 0:
+            owed -= len(text := _string(body))
+            sheet.text_boxes[-1:] = (sheet.text_boxes[-1] + text).split("\n")
+        position += 4 + size
+
+
+def _string(stored: bytes) -> str:
+    return stored[1:].decode("utf-16-le" if stored[0] & 1 else "latin-1", "replace")

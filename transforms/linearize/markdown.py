@@ -1,4 +1,4 @@
-"""An outline as CommonMark with pipe tables."""
+"""An outline as GitHub Flavored Markdown."""
 
 import re
 from collections.abc import Mapping
@@ -14,14 +14,15 @@ from transforms.linearize.markdown_inline import (
     tex,
 )
 from transforms.linearize.markdown_settings import MarkdownSettings
+from transforms.linearize.markdown_tables import pipe_table
 from transforms.linearize.paths import Scope
-from transforms.linearize.table_paths import column_paths
 from transforms.tables.headers import HeaderLayout
 
 _DEEPEST_LIST = 16
 # A headline may follow a kicker, a date or a picture.
 _OPENING_BLOCKS = 8
 _LIST_NUMBER = re.compile(r"[0-9]{1,9}[.)]")
+_TICK_BOXES = ("[ ] ", "[x] ", "[X] ")
 _LANGUAGE = re.compile(r"[\w+#.-]+")
 
 
@@ -31,32 +32,51 @@ def markdown(
     """Write the title and the blocks, given the layout of each table by its block's index."""
     blocks, headline = outline.blocks, _missing_headline(outline)
     parts = ["", _block(headline, None, settings)] if headline else []
-    # The depth of each open item, and the indentation of what it holds.
-    items: list[tuple[int, str]] = []
-    in_list = was_quoted = False
+    lists = _Lists()
     for index, block in enumerate(blocks):
-        while items and items[-1][0] >= block.depth:
+        if text := _block(block, layouts.get(index), settings):
+            parts += lists.place(block, text)
+        else:
+            lists.leave(block.depth)
+    return "".join(parts[1:])
+
+
+class _Lists:
+    """Indents each block under the items and quotation that hold it."""
+
+    def __init__(self) -> None:
+        # The depth of each open item, and the indentation of what it holds.
+        self._items: list[tuple[int, str]] = []
+        # The depth of the block before if it was an item, else -1.
+        self._after_item = -1
+        self._was_quoted = False
+
+    def leave(self, depth: int) -> None:
+        items = self._items
+        while items and items[-1][0] >= depth:
             items.pop()
-        text = _block(block, layouts.get(index), settings)
-        if not text:
-            continue
+
+    def place(self, block: Block, text: str) -> tuple[str, str]:
+        """Return the gap before a block, and its text with the signs that open its lines."""
+        items, quoted, was_quoted = self._items, block.quoted, self._was_quoted
+        after_item, self._after_item, self._was_quoted = self._after_item, -1, quoted
+        if not (items or quoted or block.kind == "item"):
+            return "\n\n", text
+        self.leave(block.depth)
         indent = first_indent = items[-1][1] if items else ""
-        is_item = block.kind == "item"
-        if is_item:
+        gap = "\n>\n" if quoted and was_quoted else "\n\n"
+        if block.kind == "item":
             bullet = block.marker if _LIST_NUMBER.fullmatch(block.marker) else "-"
             first_indent, indent = f"{indent}{bullet} ", indent + " " * (len(bullet) + 1)
             # Only a list that starts at 1 may follow its parent's text directly.
-            in_list &= bullet in ("-", "1.") or blocks[index - 1].depth >= block.depth
+            if after_item >= (0 if bullet in ("-", "1.") else block.depth) and quoted == was_quoted:
+                gap = "\n"
             if len(items) < _DEEPEST_LIST:
                 items.append((block.depth, indent))
-        if block.quoted:
+            self._after_item = block.depth
+        if quoted:
             first_indent, indent = "> " + first_indent, "> " + indent
-        if indent:
-            text = first_indent + text.replace("\n", "\n" + indent)
-        gap = "\n>\n" if block.quoted and was_quoted else "\n\n"
-        parts += ("\n" if is_item and in_list and block.quoted == was_quoted else gap, text)
-        in_list, was_quoted = is_item, block.quoted
-    return "".join(parts[1:])
+        return gap, first_indent + text.replace("\n", "\n" + indent)
 
 
 def _missing_headline(outline: Outline) -> Block | None:
@@ -79,9 +99,11 @@ def _block(block: Block, layout: HeaderLayout | None, settings: MarkdownSettings
         return _heading(text, block.level)
     if block.marker and not _LIST_NUMBER.fullmatch(block.marker):
         text = f"{escape_label(block.marker)} {text}"
+    elif block.kind == "item" and text.startswith(_TICK_BOXES):
+        text = "\\" + text
     text = escape_line_starts(text)
     if layout:
-        return "\n\n".join(filter(None, [text, *_table(layout)]))
+        return "\n\n".join(filter(None, [text, *pipe_table(layout, settings.links == "keep")]))
     if block.figure and settings.images == "keep":
         alt, url = escape_label(" ".join(block.figure.alt.split())), safe_url(block.figure.src)
         return "\n\n".join(filter(None, [url and f"![{alt}]({url})", text]))
@@ -111,30 +133,3 @@ def _heading(text: str, level: int) -> str:
     if closing < len(text) and text[closing - 1 : closing] in ("", " "):
         text = f"{text[:closing]}\\{text[closing:]}"
     return text and f"{'#' * min(max(level, 1), 6)} {text}"
-
-
-def _table(layout: HeaderLayout) -> list[str]:
-    """Return a table's notes, then the table with its header rows merged into one."""
-    top = [cell for row in layout.rows[: layout.body_start] for cell in row]
-    paths = column_paths([cell for cell in top if layout.roles[cell.row] == "head"], layout.width)
-    shown = set().union(*paths)
-    notes = [cell.text for cell in top if cell.text.replace("\n", " ") not in shown]
-    lines = [_row([" / ".join(path) for path in paths]), "|" + " --- |" * layout.width]
-    for row in layout.rows[layout.body_start :]:
-        if row:
-            texts = [""] * layout.width
-            for cell in row:
-                texts[cell.col] = cell.text
-            lines.append(_row(texts))
-    if len(lines) == 2:
-        return []
-    return [*(escape_line_starts(escape(note)) for note in notes), "\n".join(lines)]
-
-
-def _row(texts: list[str]) -> str:
-    line = " | ".join(texts)
-    if line.count("|") < len(texts):
-        line = escape(line)
-    else:
-        line = " | ".join([escape(text).replace("|", "\\|") for text in texts])
-    return "| " + line.replace("\n", "<br>") + " |"

@@ -1,17 +1,20 @@
 """A block's text as Markdown, in which nothing that the source wrote becomes markup."""
 
 import re
+import string
+import unicodedata
 from urllib.parse import quote
 
 from schemas.mark import SCRIPT_SIGNS, Mark
 from transforms.linearize.marks import mark_edges
 
-_MAYBE_SPECIAL = re.compile(r"[\\`*_\[\]<&~]")
-# Only where a character could take effect: not in "2 * 3", "snake_case", "a < b" or "[1]".
+_MAYBE_SPECIAL = re.compile(r"[\\`*_\[\]<&~$]")
+# Only where a character could take effect: not in "2 * 3", "snake_case", "a < b", "[1]" or
+# "$5 to $8".
 _SPECIAL = re.compile(
-    r"[\\`*_\]<&~](?:(?<=`)|(?<=\\)(?![^\W_]| )|(?<=\*)(?:(?<!\s\*)|(?!\s))"
+    r"[\\`*_\]<&~$](?:(?<=`)|(?<=\\)(?![^\W_]| )|(?<=\*)(?:(?<!\s\*)|(?!\s))"
     r"|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=\])(?=[(:])|(?<=<)(?![\s=]|\d[^\s@]{0,99}(?:\s|$))"
-    r"|(?<=&)(?=#?\w+;)|(?<=~))"
+    r"|(?<=&)(?=#?\w+;)|(?<=~)|(?<=\$)(?=[^\s$][^$]*+(?<!\s)\$(?!\d)|\$[^$]++\$\$))"
 )
 _BLOCK_START = re.compile(
     r"^[ \t]*(?:(?=#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|[-=|:][-=|: \t]*$)|\d{1,9}(?=[.)](?:\s|$)))", re.M
@@ -19,7 +22,8 @@ _BLOCK_START = re.compile(
 _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = frozenset(["http", "https", "ftp", "mailto", "tel"])
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9_/:.?=%#+,@~&-]")
-_DELIMITERS = {"strong": "**", "emphasis": "*"}
+_DELIMITERS = {"strong": "**", "emphasis": "*", "strikethrough": "~~"}
+_ASCII_BOUNDARIES = frozenset(["", *" \t\n", *string.punctuation])
 _UNSAFE_IN_TEX = re.compile(r"\\[^<`]|\\[<`]?|[$`]|<(?=[^\s\d=\\])|\](?=[(:])")
 _SAFE_TEX = {"$": r"\$", "`": "'", "<": "< ", "]": "] ", "\\": "", "\\<": "< ", "\\`": r"\grave "}
 
@@ -66,7 +70,8 @@ def inline(text: str, marks: tuple[Mark, ...], links: bool = True) -> str:
     # What closes each open mark, and the kinds that are being written.
     closers: list[str] = []
     kinds: list[str] = []
-    for offset, opens, mark in mark_edges(marks):
+    edges = mark_edges(marks)
+    for index, (offset, opens, mark) in enumerate(edges):
         if offset > done:
             parts.append(write(text[done:offset]))
             done = offset
@@ -77,7 +82,10 @@ def inline(text: str, marks: tuple[Mark, ...], links: bool = True) -> str:
             continue
         opener = closer = ""
         if offset == done and mark.kind not in kinds and (links or mark.kind != "link"):
-            opener, closer, done = _WRITERS[mark.kind](text, mark, parts)
+            if mark.kind in _DELIMITERS:
+                opener, closer = _delimiters(text, mark, _inner_edges(edges, index), parts)
+            else:
+                opener, closer, done = _WRITERS[mark.kind](text, mark, parts)
         if opener:
             parts.append(opener)
         closers.append(closer)
@@ -123,7 +131,8 @@ def _link(text: str, mark: Mark, parts: list[str]) -> _Written:
 
 
 def _code(text: str, mark: Mark, parts: list[str]) -> _Written:
-    if parts and parts[-1].endswith("`"):
+    # A line that starts "[`a]:" defines a link, whatever the backticks.
+    if parts and (parts[-1].endswith("`") or (parts[0].startswith("[") and "]:" in text)):
         return "", "", mark.start
     return _code_span(text[mark.start : mark.end]), "", mark.end
 
@@ -133,18 +142,6 @@ def _math(text: str, mark: Mark, parts: list[str]) -> _Written:
         return "", "", mark.start
     gap = " " if parts and parts[-1].endswith("$") else ""
     return f"{gap}${formula}$", "", mark.end
-
-
-def _emphasis(text: str, mark: Mark, parts: list[str]) -> _Written:
-    delimiter = _DELIMITERS[mark.kind] if _can_delimit(text, mark, parts, "*") else ""
-    return delimiter, delimiter, mark.start
-
-
-def _strikethrough(text: str, mark: Mark, parts: list[str]) -> _Written:
-    # Unlike emphasis it changes the meaning, so it is written even where tildes would not work.
-    if _can_delimit(text, mark, parts, "~"):
-        return "~~", "~~", mark.start
-    return "<del>", "</del>", mark.start
 
 
 def _script(text: str, mark: Mark, parts: list[str]) -> _Written:
@@ -158,22 +155,35 @@ def _code_span(code: str) -> str:
     return f"{fence}{pad}{code}{pad}{fence}"
 
 
-def _can_delimit(text: str, mark: Mark, parts: list[str], sign: str) -> bool:
+def _inner_edges(edges: list[tuple[int, bool, Mark]], index: int) -> list[int]:
+    """Return the offsets where the marks within the one that opens at `index` open and close."""
+    offsets, mark = [], edges[index][2]
+    while (edge := edges[index := index + 1])[1] or edge[2] is not mark:
+        offsets.append(edge[0])
+    return offsets
+
+
+def _delimiters(text: str, mark: Mark, inner: list[int], parts: list[str]) -> tuple[str, str]:
     """Apply CommonMark's flanking rules, outside which the signs would show as text."""
-    first, last = text[mark.start], text[mark.end - 1]
-    before, after = text[mark.start - 1 : mark.start], text[mark.end : mark.end + 1]
-    if first.isspace() or last.isspace() or (parts and parts[-1].endswith(sign)):
-        return False
-    return (first.isalnum() or not before.isalnum()) and (last.isalnum() or not after.isalnum())
+    kind, start, end, _ = mark
+    signs, first, last = _DELIMITERS[kind], text[start], text[end - 1]
+    opens = (first.isalnum() and start not in inner) or _is_boundary(text[start - 1 : start])
+    closes = (last.isalnum() and end not in inner) or _is_boundary(text[end : end + 1])
+    touches = parts and parts[-1].endswith(signs[0])
+    if opens and closes and not (touches or first.isspace() or last.isspace()):
+        return signs, signs
+    # Emphasis can be given up, but strikethrough changes the meaning.
+    return ("<del>", "</del>") if kind == "strikethrough" else ("", "")
+
+
+def _is_boundary(character: str) -> bool:
+    return character in _ASCII_BOUNDARIES or unicodedata.category(character)[0] in "PZ"
 
 
 _WRITERS = {
     "link": _link,
     "code": _code,
     "math": _math,
-    "strong": _emphasis,
-    "emphasis": _emphasis,
-    "strikethrough": _strikethrough,
     "subscript": _script,
     "superscript": _script,
 }

@@ -1,8 +1,8 @@
 """Walks the marks of a text."""
 
-from itertools import pairwise
-
 from schemas.mark import Mark
+
+_PLAIN_SIGNS = {"strikethrough": "~~", "math": "$"}
 
 
 def mark_edges(marks: tuple[Mark, ...]) -> list[tuple[int, bool, Mark]]:
@@ -20,12 +20,19 @@ def mark_edges(marks: tuple[Mark, ...]) -> list[tuple[int, bool, Mark]]:
     return edges + [(mark.end, False, mark) for mark in reversed(opened)]
 
 
-def plain(text: str, marks: tuple[Mark, ...]) -> str:
-    """Return text without its marks, but for `~~` around what is struck out and no longer holds."""
+def plain_signs(marks: tuple[Mark, ...]) -> list[tuple[int, str]]:
+    """Return, by offset, the signs that even plain text needs: around struck text and TeX."""
     for mark in marks:
-        if mark.kind == "strikethrough":
-            break
-    else:
-        return text
-    cuts = [offset for offset, _, mark in mark_edges(marks) if mark.kind == "strikethrough"]
-    return "~~".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
+        if mark.kind in _PLAIN_SIGNS:
+            edges = mark_edges(tuple(mark for mark in marks if mark.kind in _PLAIN_SIGNS))
+            return [(offset, _PLAIN_SIGNS[mark.kind]) for offset, _, mark in edges]
+    return []
+
+
+def plain(text: str, marks: tuple[Mark, ...]) -> str:
+    """Return text with no more of its marks than `plain_signs`."""
+    parts, done = [], 0
+    for offset, sign in plain_signs(marks):
+        parts += (text[done:offset], sign)
+        done = offset
+    return "".join(parts) + text[done:] if parts else text

@@ -27,9 +27,7 @@ def plain_text(blocks: list[Block], layouts: Mapping[int, HeaderLayout]) -> str:
 
 
 def _row(cells: list[Cell]) -> str:
-    if cells[-1].col == len(cells) - 1:
-        return "\t".join([cell.text for cell in cells]).replace("\n", " ")
     texts = [""] * (cells[-1].col + 1)
     for cell in cells:
-        texts[cell.col] = cell.text
+        texts[cell.col] = plain(cell.text, cell.marks) if cell.marks else cell.text
     return "\t".join(texts).replace("\n", " ")

@@ -1,5 +1,6 @@
 """Short ways for tests to read markup."""
 
+from transforms import extract
 from transforms.formats.html.outline import html_outline
 from transforms.formats.registry import FORMATS
 from transforms.formats.xml.outline import xml_outline
@@ -25,6 +26,10 @@ def outline(source, format="html", url=None, **options):
     settings = MarkupSettings(**options)
     tree = parse_markup(source, format, settings)
     return build_outline(tree, visible(tree), settings, url)
+
+
+def convert(html):
+    return extract(html, format="html", content="all")
 
 
 def blocks(source, format="html", **options):

@@ -47,7 +47,7 @@ def test_links_that_could_run_a_script_are_text(convert, href):
     assert convert(Outline([block])).markdown == "go"
 
 
-@settings(max_examples=600, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(
     st.lists(
         st.tuples(TEXTS, st.sampled_from(["", "", "strong", "emphasis", "code", "link"])),

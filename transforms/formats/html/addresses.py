@@ -24,6 +24,10 @@ class Addresses:
         origin = _ORIGIN.match(base)
         self._base, self._origin = base, origin[0] if origin else ""
 
+    def is_own(self, address: str) -> bool:
+        """Say whether an address with a fragment is of a place in this document."""
+        return address.partition("#")[0] in ("", self._base.partition("#")[0])
+
     def resolve(self, address: str | None) -> str | None:
         """Return the absolute address, or None if it is missing, broken or would run code."""
         if not address:

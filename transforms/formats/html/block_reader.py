@@ -1,14 +1,17 @@
 """Cuts the kept text of HTML into the blocks that its tags declare."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from schemas.outline import Block, BlockKind, Figure, Mark
 from schemas.place import Place
+from transforms.formats.html.checkboxes import task_marker
+from transforms.formats.html.code_languages import code_language
 from transforms.formats.html.line import LINE_BREAK, collapse
 from transforms.formats.html.list_markers import ListMarkers
-from transforms.formats.html.styles import class_role
+from transforms.formats.html.listings import counts_lines
+from transforms.formats.html.styles import FORMULA_ROLES, class_role, read_style
 from transforms.formats.html.tables import TableReader
 from transforms.formats.html.tags import HEADINGS, PREFORMATTED
 from transforms.formats.html.text_reader import Page, TextReader
@@ -24,6 +27,8 @@ _ARIA_TAGS = {"heading": "h2", "listitem": "li", "table": "table", "grid": "tabl
 _LONGEST_HEADING = 400
 _LONGEST_CAPTION = 6000
 _LONGEST_BOLD_LEAD = 100
+# In nodes, from the end of a column of line numbers to its code.
+_FARTHEST_GUTTER = 4
 # Paths and Markdown indentation would grow with the square of a greater depth.
 _DEEPEST = 32
 
@@ -35,6 +40,13 @@ class Source(NamedTuple):
     first: int
     last: int
     is_caption: bool = False
+
+
+def delete_blocks(blocks: list[Block], sources: list[Source], positions: Set[int]) -> None:
+    """Delete some blocks and their sources."""
+    if positions:
+        blocks[:] = [block for index, block in enumerate(blocks) if index not in positions]
+        sources[:] = [source for index, source in enumerate(sources) if index not in positions]
 
 
 class _Lead(NamedTuple):
@@ -60,7 +72,7 @@ class BlockReader(TextReader):
         self._markers = ListMarkers(page.tree)
         self._lead: _Lead | None = None
         self._governors: list[_Lead] = []
-        self._quote = range(0)
+        self._quote = self._struck = range(0)
 
     def read_page(self) -> None:
         """Read everything that is kept."""
@@ -69,8 +81,8 @@ class BlockReader(TextReader):
 
     def end_line(self) -> None:
         if self.line.length:
-            text, marks = self.line.take()
-            self._add_text(text, marks, Source(self.holder, self.first, self.last))
+            text, marks = self.take_line()
+            self._add_text(text, marks, Source(self.holder, self.line.first, self.line.last))
         if self.figures:
             self._add_figures(self.figures)
 
@@ -88,50 +100,86 @@ class BlockReader(TextReader):
         if not self.line.length:
             self._add_figures(self.figures)
 
-    def enter_block(self, node: int) -> bool:
-        tree = self.tree
-        tag, attributes = tree.tags[node], tree.attributes[node]
-        if attributes and tag not in _DECLARING:
-            if "role" in attributes:
-                tag = _ARIA_TAGS.get(attributes["role"] or "", tag)
-            if "class" in attributes and (role := class_role(attributes["class"] or "")):
-                if role == "caption" and self._is_plain_text(node):
-                    tag = "figcaption"
-                elif role.endswith("formula"):
-                    return self._enter_formula(node)
-        if tag not in _DECLARING:
-            return tag != "mjx-container" or self._enter_formula(node)
-        end, parent = tree.ends[node], tree.parents[node]
-        if tag == "li":
-            self._lead = _Lead("item", node, end, self._markers.of(node))
-        elif tag in HEADINGS:
-            return self._enter_heading(node, tag)
-        elif tag in _LISTS:
-            # A list written straight into a list belongs to the item before it.
-            if tree.tags[parent] in _LISTS and (item := self._end_sibling(parent)):
-                self._governors.append(item._replace(reach=end))
-        elif tag in _TERMS:
-            if not self._end_sibling(parent) and tree.tags[tree.parents[parent]] == "dl":
-                self._end_sibling(tree.parents[parent])
-            self._lead = _Lead("term", node, tree.ends[parent])
-        elif tag == "blockquote":
-            if node not in self._quote:
-                self._quote = range(node, end)
-        elif tag == "table":
-            return self._enter_table(node)
-        elif tag in PREFORMATTED:
-            if text := self.page.preformatted(node):
-                self._add("code", text, Source(node, node, node))
-            return False
-        elif self._is_short(node, _LONGEST_CAPTION):
-            text, marks = self._flat.read(node)
-            self._add_figures(self._flat.figures)
-            if text:
-                self._add("paragraph", text, Source(node, node, node, True)).marks = marks
-            return False
+    def read_lone_code(self, node: int) -> bool:
+        is_lead = self._lead is not None and node < self.tree.ends[self._lead.node]
+        is_listing = not is_lead and self.page.listings.stands_alone(node)
+        return is_listing and not self._enter_listing(node)
+
+    def enter_block(self, node: int, tag: str) -> bool:
+        if attributes := self.tree.attributes[node]:
+            tag = self._meaning(node, tag, attributes)
+        enter = _ENTRIES.get(tag)
+        return enter is None or enter(self, node, tag)
+
+    def _meaning(self, node: int, tag: str, attributes: Mapping[str, str | None]) -> str:
+        """Return the tag that an element acts as, by its role, class and style."""
+        role = class_role(attributes["class"] or "") if "class" in attributes else ""
+        style = read_style(attributes["style"] or "") if "style" in attributes else None
+        if role == "struck" or (style and "strikethrough" in style.marks):
+            self._struck = range(node, self.tree.ends[node])
+        if tag in _DECLARING:
+            return tag
+        if role == "caption" and self._is_plain_text(node):
+            return "figcaption"
+        if role in FORMULA_ROLES:
+            return "math"
+        could_be_code = role == "code" or (style and (style.keeps_lines or style.is_monospace))
+        if could_be_code and self.page.listings.is_listing(node, role == "code"):
+            return "pre"
+        return _ARIA_TAGS.get(attributes["role"] or "", tag) if "role" in attributes else tag
+
+    def _enter_item(self, node: int, tag: str) -> bool:
+        marker = task_marker(self.tree, node) or self._markers.of(node)
+        self._lead = _Lead("item", node, self.tree.ends[node], marker)
         return True
 
-    def _enter_formula(self, node: int) -> bool:
+    def _enter_list(self, node: int, tag: str) -> bool:
+        # A list written straight into a list belongs to the item before it.
+        parent = self.tree.parents[node]
+        if self.tree.tags[parent] in _LISTS and (item := self._end_sibling(parent)):
+            self._governors.append(item._replace(reach=self.tree.ends[node]))
+        return True
+
+    def _enter_term(self, node: int, tag: str) -> bool:
+        tree = self.tree
+        parent = tree.parents[node]
+        if not self._end_sibling(parent) and tree.tags[tree.parents[parent]] == "dl":
+            self._end_sibling(tree.parents[parent])
+        self._lead = _Lead("term", node, tree.ends[parent])
+        return True
+
+    def _enter_quote(self, node: int, tag: str) -> bool:
+        if node not in self._quote:
+            self._quote = range(node, self.tree.ends[node])
+        return True
+
+    def _enter_caption(self, node: int, tag: str) -> bool:
+        if not self._is_short(node, _LONGEST_CAPTION):
+            return True
+        text, marks = self._flat.read(node)
+        self._add_figures(self._flat.figures)
+        if text:
+            self._add("paragraph", text, Source(node, node, node, True)).marks = marks
+        return False
+
+    def _enter_listing(self, node: int, tag: str = "", cells: Sequence[int] = ()) -> bool:
+        if text := self.page.listings.text(*(cells or [node])):
+            self._drop_gutter(text.count("\n") + 1, node)
+            language = code_language(self.tree, cells[0] if cells else node)
+            language = language or (code_language(self.tree, node) if cells else "")
+            block = self._add("code", text, Source(node, node, node))
+            block.language = language or ("pycon" if text.startswith(">>> ") else "")
+        return False
+
+    def _drop_gutter(self, lines: int, listing: int) -> None:
+        """Take back the block just before a listing if it only numbers the listing's lines."""
+        if self.blocks and self.blocks[-1].kind in ("code", "paragraph"):
+            text, end = self.blocks[-1].text, self.tree.ends[self.sources[-1].holder]
+            is_beside = text[:1].isdigit() and listing - end < _FARTHEST_GUTTER
+            if is_beside and lines > 1 and lines <= counts_lines(text) <= lines + 1:
+                del self.blocks[-1], self.sources[-1]
+
+    def _enter_formula(self, node: int, tag: str) -> bool:
         outer, self.holder = self.holder, node
         is_read = self.read_formula(node)
         self.end_line()
@@ -151,7 +199,9 @@ class BlockReader(TextReader):
         self._add_figures(self._flat.figures)
         return False
 
-    def _enter_table(self, node: int) -> bool:
+    def _enter_table(self, node: int, tag: str) -> bool:
+        if cells := self.page.listings.numbered_cells(node):
+            return self._enter_listing(node, cells=cells)
         parts = self._tables.data_parts(node)
         if parts is None:
             return True
@@ -190,6 +240,11 @@ class BlockReader(TextReader):
 
     def _add_text(self, text: str, marks: tuple[Mark, ...], source: Source) -> None:
         lead, self._lead = self._lead, None
+        if source.first in self._struck:
+            marks = (
+                Mark("strikethrough", 0, len(text)),
+                *(m for m in marks if m.kind != "strikethrough"),
+            )
         if (
             lead is None
             or source.first >= self.tree.ends[lead.node]
@@ -223,3 +278,16 @@ class BlockReader(TextReader):
         self.blocks.append(block)
         self.sources.append(source)
         return block
+
+
+_ENTRIES: dict[str, Callable[[BlockReader, int, str], bool]] = {
+    **dict.fromkeys(HEADINGS, BlockReader._enter_heading),
+    **dict.fromkeys(PREFORMATTED, BlockReader._enter_listing),
+    **dict.fromkeys(_LISTS, BlockReader._enter_list),
+    **dict.fromkeys(_TERMS, BlockReader._enter_term),
+    **dict.fromkeys(["math", "mjx-container"], BlockReader._enter_formula),
+    "li": BlockReader._enter_item,
+    "blockquote": BlockReader._enter_quote,
+    "figcaption": BlockReader._enter_caption,
+    "table": BlockReader._enter_table,
+}

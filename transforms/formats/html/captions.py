@@ -4,7 +4,7 @@ import re
 
 from schemas.nodes import NodeTree
 from schemas.outline import Block
-from transforms.formats.html.block_reader import Source
+from transforms.formats.html.block_reader import Source, delete_blocks
 from transforms.formats.html.text_reader import Page, TextReader
 from transforms.text.references import parse_label, reads_as_prose
 from transforms.text.settings import ReferenceSettings
@@ -36,9 +36,7 @@ def attach_captions(
                 if is_free and _is_labelled(blocks[other], block, settings):
                     _attach(blocks, index, other, used)
                     break
-    if used:
-        blocks[:] = [block for index, block in enumerate(blocks) if index not in used]
-        sources[:] = [source for index, source in enumerate(sources) if index not in used]
+    delete_blocks(blocks, sources, used)
 
 
 def restore_captions(blocks: list[Block], sources: list[Source], page: Page) -> None:

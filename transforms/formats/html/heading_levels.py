@@ -17,6 +17,8 @@ class Look(NamedTuple):
     is_bold: bool = False
     class_name: str = ""
     numbering: str | None = None
+    # In a filing: 1 for a part, 2 for an item, 3 for a note. These outrank every other look.
+    rank: int = 0
 
     @property
     def is_plain(self) -> bool:
@@ -39,9 +41,10 @@ def set_levels(blocks: list[Block], looks: Mapping[int, Look], by_number: bool) 
     for index, block in enumerate(blocks):
         if block.kind != "heading":
             continue
-        number = read_number(block.text) if by_number else None
+        look = looks.get(index)
+        number = read_number(block.text) if by_number and not (look and look.rank) else None
         brackets = bracket_style(block.text) if by_number and not number else None
-        heading = _Heading(block, block.level, looks.get(index), number, brackets)
+        heading = _Heading(block, block.level, look, number, brackets)
         sibling = _series_position(stack, heading)
         if sibling is not None:
             # Reports often give the headings of one series different tags, or none.
@@ -61,6 +64,8 @@ def _series_position(stack: list[_Heading], new: _Heading) -> int | None:
     if new.number or new.brackets:
         for position in reversed(range(len(stack))):
             other = stack[position]
+            if other.look and other.look.rank:
+                break
             rank = _kinship(new, other, is_adjacent=position == len(stack) - 1)
             if rank > best_rank:
                 best, best_rank = position, rank
@@ -92,11 +97,15 @@ def _parent_count(stack: list[_Heading], new: _Heading) -> int:
                 break
             count -= 1
         return count
+    if new.look.rank:
+        while count and (look := stack[count - 1].look) and not 0 < look.rank < new.look.rank:
+            count -= 1
+        return count
     for position in reversed(range(len(stack))):
         other = stack[position]
         if other.look == new.look:
             return position
-        if other.look is None:
+        if other.look is None or other.look.rank:
             break
         if new.look.size > other.look.size:
             count = position

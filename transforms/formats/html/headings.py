@@ -1,11 +1,14 @@
 """Finds the headings that a page makes from bold, styled or numbered lines."""
 
 import re
+from functools import lru_cache
 
 from schemas.nodes import NodeTree
 from schemas.outline import Block, BlockKind
 from transforms.formats.html.block_reader import Source
+from transforms.formats.html.filings import division_ranks
 from transforms.formats.html.heading_levels import Look, set_levels
+from transforms.formats.html.line import without_emoji
 from transforms.formats.html.styles import class_role, read_style
 from transforms.text.numbering import bracket_style, read_number
 from transforms.text.scripts import is_wide
@@ -22,20 +25,12 @@ def infer_headings(
     blocks: list[Block], sources: list[Source], tree: NodeTree, by_number: bool
 ) -> None:
     """Turn paragraphs that act as headings into headings, and set the level of every heading."""
-    looks: dict[int, Look] = {}
-    for index, block in enumerate(blocks[:-1]):
-        if block.kind != "paragraph" or len(block.text) > _LONGEST or block.depth or block.quoted:
-            continue
-        if sources[index].is_caption or not _could_be_heading(block.text):
-            continue
-        look = _look(block, sources[index], tree)
-        if look is None and by_number:
-            look = _numbered_look(block.text)
-        if look:
-            looks[index] = look
-    looks = {index: look for index, look in looks.items() if _governs(blocks, looks, index)}
+    looks = _candidates(blocks, sources, tree, by_number)
+    divisions = {index: Look(rank=rank) for index, rank in division_ranks(blocks).items()}
+    looks |= divisions
+    looks = {i: look for i, look in looks.items() if look.rank or _governs(blocks, looks, i)}
     for index in list(looks):
-        if end := _box_end(blocks, sources, looks, tree, index):
+        if index not in divisions and (end := _box_end(blocks, sources, looks, tree, index)):
             del looks[index]
             _promote(blocks[index], "term")
             for inner in blocks[index + 1 : end]:
@@ -45,6 +40,25 @@ def infer_headings(
     set_levels(blocks, looks, by_number)
 
 
+def _candidates(
+    blocks: list[Block], sources: list[Source], tree: NodeTree, by_number: bool
+) -> dict[int, Look]:
+    """Return the look of each line that is set off from body text, by position."""
+    looks: dict[int, Look] = {}
+    for index, block in enumerate(blocks[:-1]):
+        if block.kind != "paragraph" or len(block.text) > _LONGEST or block.depth or block.quoted:
+            continue
+        text = without_emoji(block.text)
+        if sources[index].is_caption or not text or not _could_be_heading(text):
+            continue
+        look = _look(block, text, sources[index], tree)
+        if look is None and by_number:
+            look = _numbered_look(text)
+        if look:
+            looks[index] = look
+    return looks
+
+
 def _could_be_heading(text: str) -> bool:
     if "\n" in text or text.count(" ") >= _MOST_WORDS or _SENTENCE_END.search(text):
         return False
@@ -52,41 +66,50 @@ def _could_be_heading(text: str) -> bool:
     return not (is_unspaced and len(text) > _LONGEST_UNSPACED) and bool(_LETTERS.search(text))
 
 
-def _look(block: Block, source: Source, tree: NodeTree) -> Look | None:
-    """Return what sets a whole line off from body text, or None."""
-    text = block.text
+def _look(block: Block, text: str, source: Source, tree: NodeTree) -> Look | None:
+    """Return what sets a whole line off from body text, or None. `text` has no emoji."""
     bold = 0
-    for mark in block.marks:
-        if mark.kind == "strong":
-            bold += len(text[mark.start : mark.end].replace(" ", "").rstrip(":："))
-        elif mark.kind == "link" and 2 * (mark.end - mark.start) > len(text):
+    for kind, start, end, _ in block.marks:
+        if kind == "strong":
+            bold += _weight(without_emoji(block.text[start:end]))
+        elif kind in ("link", "math") and 2 * (end - start) > len(text):
             return None
-    is_bold = bold >= len(text.replace(" ", "").rstrip(":："))
-    size, name = 0.0, ""
+    size, is_bold, name = _wrappers_look(source, tree)
+    is_bold = is_bold or (bold > 0 and bold >= _weight(text))
+    if not (is_bold or name or size >= _LARGE_TEXT):
+        return None
+    number = read_number(text)
+    return Look(size if size >= _LARGE_TEXT else 0, is_bold, name, number.style if number else None)
+
+
+def _weight(text: str) -> int:
+    return len(text.replace(" ", "").rstrip(":："))
+
+
+def _wrappers_look(source: Source, tree: NodeTree) -> tuple[float, bool, str]:
+    """Return the size, boldness and heading class that the elements around a line give it."""
+    size, is_bold, name = 0.0, False, ""
     node = tree.parents[source.first]
     # A wrapper counts while it holds the whole line and little else.
     for _ in range(_DEEPEST_WRAPPER):
         if node < 0 or tree.ends[node] - node > source.last - source.first + 12:
             break
         if tree.ends[node] > source.last:
-            if attributes := tree.attributes[node]:
-                style = read_style(attributes.get("style") or "")
-                role = class_role(attributes.get("class") or "")
-                is_bold = is_bold or bool(style.bold) or role == "bold"
-                size = size or style.size
-                if tree.tags[node] == "font":
-                    size = size or _FONT_SIZES.get(attributes.get("size") or "", 0)
-                if role == "heading":
-                    name = attributes["class"] or ""
-            elif tree.tags[node] == "big":
-                size = size or _LARGE_TEXT
+            get = tree.attributes[node].get
+            own = _element_look(tree.tags[node], get("style"), get("class"), get("size"))
+            size, is_bold, name = size or own.size, is_bold or own.is_bold, own.class_name or name
         if node <= source.holder:
             break
         node = tree.parents[node]
-    if not (is_bold or name or size >= _LARGE_TEXT):
-        return None
-    number = read_number(text)
-    return Look(size if size >= _LARGE_TEXT else 0, is_bold, name, number.style if number else None)
+    return size, is_bold, name
+
+
+@lru_cache(maxsize=4096)
+def _element_look(tag: str, css: str | None, classes: str | None, font_size: str | None) -> Look:
+    style, role = read_style(css or ""), class_role(classes or "")
+    size = _FONT_SIZES.get(font_size or "", 0) if tag == "font" else _LARGE_TEXT * (tag == "big")
+    name = classes if classes and role == "heading" else ""
+    return Look(style.size or size, bool(style.bold) or role == "bold", name)
 
 
 def _numbered_look(text: str) -> Look | None:
@@ -133,5 +156,5 @@ def _box_end(
 
 
 def _promote(block: Block, kind: BlockKind) -> None:
-    block.kind = kind
+    block.kind, block.text = kind, block.text.replace("\n", " ")
     block.marks = tuple(mark for mark in block.marks if mark.kind != "strong")

@@ -17,6 +17,10 @@ _BREAK_IN_UNSPACED = re.compile(
 )
 _WIDE = re.compile(f"[\u3000{WIDE}]")
 _SPACES = re.compile(r"[^\S\u3000]+")
+_EMOJI = re.compile(
+    "[0-9#*]\ufe0f?\u20e3|.\ufe0f|[\U0001f000-\U0001faff\U000e0020-\U000e007f\u2600-\u27bf\u231a-\u23ff"
+    "\u2b00-\u2bff\u200d\ufe0f]"
+)
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
 
 
@@ -35,6 +39,11 @@ def collapse(text: str) -> str:
     return _SPACES.sub(" ", text).strip() if "\u3000" in text else " ".join(text.split())
 
 
+def without_emoji(text: str) -> str:
+    """Return text without its emoji, and without spaces at its ends."""
+    return (text if text.isascii() else _EMOJI.sub("", text)).strip()
+
+
 def _gap_of(space: str) -> int:
     return SOURCE_BREAK if "\n" in space and not space.strip(" \t\r\n\f") else SPACE
 
@@ -42,40 +51,45 @@ def _gap_of(space: str) -> int:
 class LineBuilder:
     """The text of one block. Marks that are still open carry over to the next line."""
 
-    __slots__ = ("_marks", "_open", "_waiting", "gap", "length", "parts")
+    __slots__ = ("_marks", "_open", "_waiting", "first", "gap", "last", "length", "parts")
 
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.length = 0
         self.gap = NO_GAP
+        # The first and last node that gave the line text.
+        self.first = self.last = 0
         self._marks: list[Mark] = []
         # Each open mark's start and address, outermost first. A start of -1 waits for text.
         self._open: dict[MarkKind, tuple[int, str | None]] = {}
         self._waiting = False
 
-    def add(self, text: str) -> bool:
-        """Add text, with its white space collapsed. Return whether any of it shows."""
-        shown = collapse(text)
-        if shown and not (self.length or self._waiting):
-            self.parts.append(shown)
-            self.length = len(shown)
-            self.gap = _gap_of(text[len(text.rstrip()) :]) if text[-1].isspace() else NO_GAP
-            return True
+    def add(self, text: str, node: int) -> None:
+        """Add a node's text, with its white space collapsed."""
+        shown = text.strip()
+        if not shown.isprintable() or "  " in shown:
+            shown = collapse(shown)
         if not shown:
             if text and self.length:
                 self.widen(_gap_of(text) if text.strip("\xad\u200b\ufeff") else NO_GAP)
-            return False
-        if self.length and text[0].isspace():
-            self.widen(_gap_of(text[: len(text) - len(text.lstrip())]))
-        self.add_exact(shown)
+            return
+        if self.length or self._waiting:
+            if text[0].isspace() and self.gap < SPACE:
+                self.gap = _gap_of(text[: len(text) - len(text.lstrip())])
+            self.add_exact(shown, node)
+        else:
+            self.parts.append(shown)
+            self.length, self.gap = len(shown), NO_GAP
+            self.first = self.last = node
         if text[-1].isspace():
             self.gap = _gap_of(text[len(text.rstrip()) :])
-        return True
 
-    def add_exact(self, text: str) -> None:
+    def add_exact(self, text: str, node: int) -> None:
         """Add text that is not empty, as it is."""
         gap, parts = self.gap, self.parts
-        if gap and parts:
+        if not parts:
+            self.first = node
+        elif gap:
             if gap == LINE_BREAK:
                 parts.append("\n")
                 self.length += 1
@@ -86,7 +100,7 @@ class LineBuilder:
             ):
                 parts.append(" ")
                 self.length += 1
-        self.gap = NO_GAP
+        self.gap, self.last = NO_GAP, node
         if self._waiting:
             self._waiting = False
             for kind, (start, href) in self._open.items():
@@ -100,31 +114,51 @@ class LineBuilder:
         if gap > self.gap:
             self.gap = gap
 
+    def tail(self) -> str:
+        """Return the last few characters."""
+        return "".join(self.parts[-6:])[-20:]
+
     def ends_in_digit(self) -> bool:
         """Return whether a digit added now would lengthen a number."""
         return bool(self.parts) and not self.gap and self.parts[-1][-1].isdigit()
 
-    def open_mark(self, kind: MarkKind, href: str | None = None) -> bool:
-        """Start a mark, unless one of its kind is open. Return whether it was started."""
+    def open_mark(self, kind: MarkKind, href: str | None = None) -> int:
+        """Start a mark, unless one of its kind is open. Return how many were started."""
         if kind in self._open:
-            return False
+            return 0
         self._open[kind] = (-1, href)
         self._waiting = True
-        return True
+        return 1
 
     def is_in(self, kind: MarkKind) -> bool:
         """Return whether a mark of this kind is open."""
         return kind in self._open
 
-    def close_mark(self) -> None:
-        """End the innermost mark."""
-        kind, (start, href) = self._open.popitem()
-        if start >= 0:
-            self._marks.append(Mark(kind, start, self.length, href))
+    def close_marks(self, count: int) -> None:
+        """End the innermost marks."""
+        while count:
+            count -= 1
+            kind, (start, href) = self._open.popitem()
+            if start >= 0:
+                marks = self._marks
+                if marks and marks[-1].end == start and self._continues(marks[-1], kind, href):
+                    start = marks.pop().start
+                marks.append(Mark(kind, start, self.length, href))
+
+    def _continues(self, before: Mark, kind: MarkKind, href: str | None) -> bool:
+        """Say whether a mark is one with the mark it touches, as editors often cut them up."""
+        if before.kind != kind or before.href != href or kind == "math":
+            return False
+        return all(start <= before.start for start, _ in self._open.values())
 
     def is_one_bold_stretch(self) -> bool:
-        """Return whether the line so far is exactly one finished bold stretch."""
-        return ("strong", 0, self.length, None) in self._marks[-3:]
+        """Return whether the line so far is one finished bold stretch, emoji aside."""
+        for kind, start, end, _ in self._marks[-3:]:
+            if kind == "strong":
+                text = "".join(self.parts)
+                if not without_emoji(text[:start] + text[end:]):
+                    return True
+        return False
 
     def take(self) -> tuple[str, tuple[Mark, ...]]:
         """Return the text and its marks, outer before inner, and start a new line."""

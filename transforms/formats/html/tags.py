@@ -2,6 +2,7 @@
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 PREFORMATTED = frozenset(["pre", "listing", "xmp", "plaintext"])
+RUBY_READINGS = frozenset(["rt", "rp", "rtc"])
 
 # Blocks that normally hold a line of text themselves.
 TEXT_BLOCKS = (

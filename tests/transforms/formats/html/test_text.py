@@ -98,7 +98,7 @@ def test_a_formula_appears_once(formula):
 
 def test_mathml_without_tex_keeps_its_layout():
     fraction = "<mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><msqrt><mn>2</mn></msqrt></mfrac>"
-    assert texts(f"<math>{fraction}</math>") == ["(a+b)/(√2)"]
+    assert texts(f"<math>{fraction}</math>") == [r"\frac{a+b}{\sqrt{2}}"]
 
 
 @pytest.mark.parametrize(

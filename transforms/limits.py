@@ -13,7 +13,11 @@ class Limits(Options):
         256 * 1024 * 1024, "largest document, also after decompression", least=1
     )
     max_depth: int = option(10_000, "deepest nesting of elements", least=1)
-    max_nodes: int = option(5_000_000, "most elements and text nodes in a document", least=1)
+    max_nodes: int = option(
+        1_500_000,
+        "most elements and text nodes in a document; every 25 characters of text count as one more",
+        least=1,
+    )
     max_table_cells: int = option(5_000_000, "most rows times columns in a table", least=1)
     pdf_timeout: float = option(
         600.0,

@@ -62,10 +62,7 @@ def parse(
 
     settings = make_settings(settings, **options)
     document = _load(data, content_type, format, settings)
-    if not document.format or not format_named(document.format).parse:
-        message = f"a {document.format} file has no tree; its rows have no xpath"
-        raise DocumentError("unsupported_type", message)
-    return element_tree(document.data, document.format, settings, document.origin.content_type)
+    return element_tree(document.data, str(document.format), settings, document.origin.content_type)
 
 
 def content_document(
@@ -116,7 +113,7 @@ def _file_document(
         return unreadable(origin, error)
     with file:
         try:
-            if container_of(file, path) not in (None, "xml_records"):
+            if container_of(file, path, settings.content_column) not in (None, "xml_records"):
                 raise UsageError(
                     f"{path} is a container of documents; use ReadDocuments or the job"
                 )

@@ -169,7 +169,7 @@ def _warnings(document: Document, outline: Outline) -> list[Notice]:
     warnings = [*document.warnings, *outline.warnings]
     if not outline.blocks and outline.warnings in ([], [NEEDS_SCRIPTS]):
         warnings.append(Notice("no_content", "no content was found in the document"))
-    if document.tree and isinstance(document.data, bytes):
+    if document.format in ("html", "xml") and isinstance(document.data, bytes):
         warnings += filter(None, [encoding_doubt(document.data, document.origin.content_type)])
     return warnings
 

@@ -6,10 +6,11 @@ from typing import cast
 
 from lxml import etree
 
+from schemas.errors import DocumentError
 from schemas.nodes import TEXT, NodeTree
-from transforms.formats.html.parse import parse_html
+from transforms.formats.registry import format_named
 from transforms.formats.xml.parse import xml_root
-from transforms.formats.xml.settings import MarkupSettings
+from transforms.settings import Settings
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]")
@@ -18,14 +19,19 @@ _NOT_IN_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]")
 def element_tree(
     data: bytes | str,
     format: str,
-    settings: MarkupSettings | None = None,
+    settings: Settings | None = None,
     content_type: str | None = None,
 ) -> "etree._ElementTree[etree._Element]":
     """Parse a document as docbeam does, into a tree on which to evaluate its XPaths."""
-    settings = settings or MarkupSettings()
+    settings = settings or Settings()
     if format == "xml":
         return xml_root(data, settings, content_type).getroottree()
-    return _from_nodes(parse_html(data, settings, content_type))
+    parse = format_named(format).parse
+    if parse is None:
+        raise DocumentError(
+            "unsupported_type", f"a {format} file has no tree; its rows have no xpath"
+        )
+    return _from_nodes(parse(data, settings, content_type))
 
 
 def node_indexes(

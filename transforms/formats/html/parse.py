@@ -10,7 +10,7 @@ from schemas.nodes import TEXT, NodeTree
 from transforms.formats.html.repairs import with_few_copies, with_shadow_roots, without_xml_syntax
 from transforms.formats.html.settings import NAMED
 from transforms.formats.html.tags import BLOCKS, OPAQUE, PREFORMATTED, TEXT_BLOCKS
-from transforms.formats.html.tree_limits import check_tags, too_deep, too_many_nodes
+from transforms.formats.html.tree_limits import check_tags, checked, too_deep, too_many_nodes
 from transforms.limits import Limits
 from transforms.text.decoding import decode
 
@@ -42,7 +42,7 @@ def parse_html(
         for element in page.css(selector):
             element.attrs[NAMED] = value
     assert page.root is not None  # the parser makes an `html` element for any input
-    return _walk(page.root, limits)
+    return checked(_walk(page.root, limits), limits)
 
 
 def _classify(tag: str | None) -> tuple[str, int]:

@@ -4,8 +4,12 @@ import re
 from collections import Counter
 
 from schemas.errors import DocumentError
+from schemas.nodes import NodeTree
 from transforms.limits import Limits
 
+# So many characters take as much memory as a node: of text, and of any other markup.
+_TEXT_PER_NODE = 25
+_MARKUP_PER_NODE = 150
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
 # Void elements, and those whose end tag may be left out, do not pile up.
 _NEVER_NEST = frozenset(
@@ -25,14 +29,24 @@ def too_deep(limits: Limits) -> DocumentError:
 def too_many_nodes(limits: Limits) -> DocumentError:
     """Return the error for a tree past the limit."""
     return DocumentError(
-        "too_many_nodes", f"more than {limits.max_nodes:,} nodes; raise --max-nodes"
+        "too_many_nodes",
+        f"its nodes and text come to more than {limits.max_nodes:,} nodes; "
+        "raise --max-nodes, which takes about 1.5 KB of memory each",
     )
 
 
 def check_size(markup: str, tag_count: int, limits: Limits) -> None:
-    """Refuse markup whose tags alone pass `--max-nodes`, before a parser builds their tree."""
-    if tag_count > limits.max_nodes and tag_count - markup.count("</") > limits.max_nodes:
+    """Refuse markup whose size alone passes `--max-nodes`, before a parser builds their tree."""
+    room = limits.max_nodes - len(markup) // _MARKUP_PER_NODE
+    if tag_count > room and tag_count - markup.count("</") > room:
         raise too_many_nodes(limits)
+
+
+def checked(tree: NodeTree, limits: Limits) -> NodeTree:
+    """Return a tree, unless its text takes it past `--max-nodes`."""
+    if len(tree.tags) + sum(map(len, tree.texts)) // _TEXT_PER_NODE > limits.max_nodes:
+        raise too_many_nodes(limits)
+    return tree
 
 
 def check_tags(html: str, tag_count: int, limits: Limits) -> None:

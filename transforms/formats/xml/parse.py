@@ -9,7 +9,7 @@ from lxml import etree
 
 from schemas.errors import DocumentError
 from schemas.nodes import TEXT, NodeTree
-from transforms.formats.html.tree_limits import check_size, too_deep, too_many_nodes
+from transforms.formats.html.tree_limits import check_size, checked, too_deep, too_many_nodes
 from transforms.limits import Limits
 from transforms.text.decoding import decode
 
@@ -29,7 +29,7 @@ _NO_ATTRIBUTES: Mapping[str, str | None] = {}
 
 def parse_xml(data: bytes | str, limits: Limits, content_type: str | None = None) -> NodeTree:
     """Parse a document. Names lose their prefix, and the root's `xmlns` is its namespace."""
-    return _walk(xml_root(data, limits, content_type), limits)
+    return checked(_walk(xml_root(data, limits, content_type), limits), limits)
 
 
 def xml_root(data: bytes | str, limits: Limits, content_type: str | None = None) -> etree._Element:

@@ -2,22 +2,29 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-all lint format model pdf-model
+.PHONY: run run-oldest test test-all lint format model pdf-model
 
 run: $(VENV)/.base
 	$(BIN)/docbeam extract examples --output output --overwrite
 
+# Converts the examples with the lowest version of each package that setup.py allows.
+run-oldest: $(VENV)/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)-oldest
+	$(BIN)/uv pip install --quiet --python $(VENV)-oldest --resolution lowest-direct .
+	$(VENV)-oldest/bin/docbeam extract examples --output build/oldest --overwrite --max-error-rate 0
+
 test: $(VENV)/.dev
-	$(BIN)/pytest -m "not heavy"
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not heavy"
 
 # Adds the tests that need a cluster, an object store, torch or a browser.
 test-all: $(VENV)/.test-all
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 2
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
+	! $(BIN)/radon cc --min D --show-complexity beam_jobs benchmarks schemas tests transforms | grep .
 	$(BIN)/lint-imports
 
 format: $(VENV)/.dev

@@ -27,14 +27,17 @@ EXTRAS["dev"] = [
     "openpyxl",
     "polars",
     "pytest",
+    "pytest-xdist",
     "python-docx",
     "python-pptx",
+    "radon",
     "rapidfuzz",
     "reportlab",
     "ruff",
     "types-lxml",
     "types-olefile",
     "types-tqdm",
+    "uv",
 ]
 # What `make test-all` adds.
 EXTRAS["test-all"] = [

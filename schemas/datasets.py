@@ -27,6 +27,7 @@ _CELL = {
     "is_header": pa.bool_(),
     "page": _COUNT,
     "bbox": _BBOX,
+    "number": pa.float64(),
 }
 _COLUMNS = {
     "documents": {

@@ -15,6 +15,7 @@ from transforms.document import Document, failed, raise_if_failed, results_of
 from transforms.formats.html.shell import NEEDS_SCRIPTS
 from transforms.formats.registry import format_named
 from transforms.settings import Settings
+from transforms.tables.tidy import with_tidy_tables
 from transforms.text.decoding import encoding_doubt
 from transforms.text.language import detect_language
 
@@ -113,7 +114,8 @@ def extract_pdf(document: Document, settings: Settings) -> Document:
 
 def outline_of(document: Document, settings: Settings) -> Outline:
     """Return the outline of a document that has been through the stages before `linearize`."""
-    return document.outline or format_named(document.format).read(document, settings)
+    outline = document.outline or format_named(document.format).read(document, settings)
+    return with_tidy_tables(outline)
 
 
 @_for_each("linearize")

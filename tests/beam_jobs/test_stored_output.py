@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -32,15 +33,25 @@ def test_the_first_format_opens(docbeam, stored):
     assert titles(stored) == ["Page a", "Page b"]
 
 
+def leaves(kind, name=""):
+    """Yield the name and type of each column, and of each field inside one."""
+    if pa.types.is_struct(kind):
+        for field in kind:
+            yield from leaves(field.type, f"{name}.{field.name}")
+    elif pa.types.is_list(kind):
+        yield from leaves(kind.value_type, f"{name}[]")
+    else:
+        yield name, kind
+
+
 @pytest.mark.parametrize("dataset", [name for name in DATASETS if name != "cells"])
 def test_no_column_of_the_first_format_is_gone_or_has_another_type(stored, dataset):
     table = pq.read_table(stored / dataset)
     assert table.num_rows and table.schema.metadata[b"docbeam.format_version"] == b"1"
-    changed = [
-        each.name for each in table.schema if each.type != SCHEMAS[dataset].field(each.name).type
-    ]
+    now = dict(leaves(pa.struct(SCHEMAS[dataset])))
+    changed = [name for name, kind in leaves(pa.struct(table.schema)) if now.get(name) != kind]
     # The changelog has the step for this one.
-    assert changed == (["features"] if dataset == "nodes" else [])
+    assert changed == ([".features"] if dataset == "nodes" else [])
 
 
 def test_rows_of_another_release_are_never_mixed_in(docbeam, stored, tmp_path):

@@ -18,13 +18,17 @@ class Network:
 
     def __call__(self, rows: Floats) -> Floats:
         """Return one log-odds for each row."""
+        return self.outputs(rows)[:, 0]
+
+    def outputs(self, rows: Floats) -> Floats:
+        """Return every output of the last layer for each row."""
         for weights, biases in self.layers[:-1]:
             rows = rows @ weights
             rows += biases
             np.maximum(rows, 0, out=rows)
         weights, biases = self.layers[-1]
-        odds: Floats = (rows @ weights + biases)[:, 0]
-        return odds
+        outputs: Floats = rows @ weights + biases
+        return outputs
 
 
 def probabilities(odds: Floats) -> Floats:

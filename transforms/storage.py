@@ -9,6 +9,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from typing import IO, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -22,6 +23,8 @@ _TEMPORARY_PREFIX = ".docbeam-"
 # A request to a store grows with the bytes read since the last seek, between these sizes.
 _SMALLEST_READ, _LARGEST_READ = 128 * 1024, 8 * 1024 * 1024
 _BUFFER_BYTES = 64 * 1024
+# What says when a file changed: on S3, GCS, Azure, HDFS and the web.
+_CHANGE_KEYS = "LastModified mtime last_modified modificationTime Last-Modified ETag".split()
 RETRY_SECONDS = (0.2, 1.0, 5.0)
 
 
@@ -55,9 +58,9 @@ def failing_as(action: str, *passed: type[Exception]) -> Iterator[None]:
     """Turn whatever a store raises, but for `passed`, into a `StorageError` about the action."""
     try:
         yield
-    except (StorageError, UsageError, *passed):
-        raise
     except Exception as error:
+        if isinstance(error, (StorageError, UsageError, *passed)):
+            raise
         cause = getattr(error, "strerror", "") or str(error).strip() or type(error).__name__
         is_full = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         step = "make room" if is_full else "check the path, the permissions and the connection"
@@ -68,9 +71,9 @@ def _patiently(request: Callable[[], T], *final: type[Exception]) -> T:
     for seconds in RETRY_SECONDS:
         try:
             return request()
-        except (FileNotFoundError, UsageError, WholeOnly, *final):
-            raise
-        except Exception:
+        except Exception as error:
+            if isinstance(error, (FileNotFoundError, UsageError, *final)):
+                raise
             time.sleep(seconds)
     return request()
 
@@ -106,14 +109,10 @@ def _details(uri: str) -> dict[str, Any]:
 
 
 def _described(uri: str, details: dict[str, Any]) -> InputFile:
-    size = details["size"] or 0
-    # These are S3's, Google's and Azure's times, all with their zone.
-    if changed := next(
-        filter(None, map(details.get, ("LastModified", "mtime", "last_modified"))), 0
-    ):
-        return InputFile(uri, size, f"{size}-{int(changed.timestamp())}")
-    marks = map(details.get, ("modificationTime", "Last-Modified", "ETag"))
-    return InputFile(uri, size, f"{size}-{next(filter(None, marks), '')}")
+    size, changed = details["size"] or 0, next(filter(None, map(details.get, _CHANGE_KEYS)), "")
+    # The times of stores carry their zone.
+    changed = int(changed.timestamp()) if isinstance(changed, datetime) else changed
+    return InputFile(uri, size, f"{size}-{changed}")
 
 
 def list_objects(folder: str, **narrowing: Any) -> list[InputFile]:
@@ -121,10 +120,12 @@ def list_objects(folder: str, **narrowing: Any) -> list[InputFile]:
     with failing_as(f"list {folder}"), contextlib.suppress(FileNotFoundError):
         store, path = locate(folder := join(folder, ""))
         found = {} if is_web(folder) else store.find(path, detail=True, **narrowing)
+        # adlfs lists the empty object that stands for a folder without its closing slash.
+        folders = set(map(os.path.dirname, found))
         return [
             _described(folder + name[len(path) :], details)
             for name, details in found.items()
-            if name.startswith(path) and not name.endswith("/")
+            if name.startswith(path) and (details["size"] or name.rstrip("/") not in folders)
         ]
     return []
 
@@ -241,14 +242,13 @@ def read_file(path: str) -> bytes:
 class NewFile:
     """A file that appears whole or not at all. Until then it is a local one that readers ignore."""
 
-    def __init__(self, folder: str, name: str) -> None:
+    def __init__(self, folder: str, name: str, temporary_folder: str | None = None) -> None:
         if is_web(folder):
             raise UsageError(f"{folder} can only be read; write to a local folder or a store")
         self.path = join(folder, name)
-        local = tempfile.gettempdir() if is_remote(folder) else folder
-        self._temporary = join(local, _TEMPORARY_PREFIX + uuid.uuid4().hex)
         with self.writing():
-            os.makedirs(local, exist_ok=True)
+            local = _near(folder, temporary_folder or folder)
+            self._temporary = join(local, _TEMPORARY_PREFIX + uuid.uuid4().hex)
             self.stream: IO[bytes] = open(self._temporary, "wb")  # noqa: SIM115
 
     def writing(self) -> contextlib.AbstractContextManager[None]:
@@ -284,6 +284,15 @@ class NewFile:
             self.stream.close()
         with contextlib.suppress(OSError):
             os.remove(self._temporary)
+
+
+def _near(folder: str, preferred: str) -> str:
+    """Return a local folder from which a file can be uploaded or renamed into `folder`."""
+    if is_remote(folder):
+        return tempfile.gettempdir()
+    os.makedirs(folder, exist_ok=True)
+    os.makedirs(preferred, exist_ok=True)
+    return preferred if os.stat(preferred).st_dev == os.stat(folder).st_dev else folder
 
 
 def is_temporary(name: str) -> bool:

@@ -57,7 +57,9 @@ def locate(uri: str) -> tuple[Any, str]:
                 _opened[key] = _STORES[scheme](host, options, **fresh)
         except ImportError as error:
             extra = {"gs": "gcp", "azfs": "azure"}.get(scheme, scheme)
-            advice = f"install docbeam's `{extra}` extra, on the workers too"
+            advice = (
+                f"in docbeam's folder, run pip install '.[{extra}]', and give it to the workers"
+            )
             raise UsageError(f"{uri} needs the package {error.name}; {advice}") from error
     if scheme == "hdfs":
         return _opened[key], "/" + (below if options.get("hdfs_full_urls") else path)
@@ -139,4 +141,11 @@ async def _check_answer(response: Any) -> None:
         raise kinds.get(response.status, OSError)(f"the server answered {response.status}")
 
 
-_STORES = {"s3": _s3, "gs": _gcs, "azfs": _azure, "hdfs": _hdfs, "https": _web, "http": _web}
+_STORES: dict[str, Any] = {
+    "s3": _s3,
+    "gs": _gcs,
+    "azfs": _azure,
+    "hdfs": _hdfs,
+    "https": _web,
+    "http": _web,
+}

@@ -87,7 +87,7 @@ def _may_have_own_options(for_beam: list[str]) -> bool:
     parser.add_argument("--runner", default="")
     runner = parser.parse_known_args(for_beam)[0].runner.lower()
     if "dask" in runner and not find_spec("dask"):
-        raise UsageError("dask not found; run: pip install 'docbeam[dask]'")
+        raise UsageError("dask not found; in docbeam's folder, run pip install '.[dask]'")
     return any(name in runner for name in _RUNNERS_WITH_OWN_OPTIONS)
 
 

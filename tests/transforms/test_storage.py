@@ -76,3 +76,12 @@ def test_the_web_is_not_written_to_or_listed(site):
         storage.write_file(site.url, "a", b"")
     with pytest.raises(UsageError, match="no file to read"):
         expand_inputs([f"{site.url}/*.html"])
+
+
+def test_a_new_file_can_grow_outside_its_folder(tmp_path):
+    file = storage.NewFile(str(tmp_path / "data"), "a", str(tmp_path / "records"))
+    file.stream.write(b"rows")
+    assert not list((tmp_path / "data").iterdir())
+    file.commit()
+    assert (tmp_path / "data/a").read_bytes() == b"rows"
+    assert not list((tmp_path / "records").iterdir())

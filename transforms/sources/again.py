@@ -20,27 +20,25 @@ def read_document(source: str, record: str | None, settings: InputSettings) -> D
 
     With no `record`, return the file's first document. Raise `DocumentError` if it cannot be had.
     """
-    if record is None:
-        items = read_slice(FileSlice(storage.absolute(source)), settings)
-        found: Iterator[Document] = (item for item in items if isinstance(item, Document))
-    else:
-        found = read_documents(source, [record], settings)
-    for document in found:
-        raise_if_failed(document.result)
-        return document
+    items = read_slice(FileSlice(storage.absolute(source)), settings)
+    for item in items if record is None else read_documents(source, [record], settings):
+        if isinstance(item, Document):
+            raise_if_failed(item.result)
+            return item
     missing = f"record {record}" if record else "document"
-    raise DocumentError("unreadable", f"the file has no {missing}")
+    raise DocumentError("unreadable", f"the file has no {missing}; check `source` and `record`")
 
 
 def read_documents(
-    source: str, records: Iterable[str], settings: InputSettings
+    source: str, records: Iterable[str | None], settings: InputSettings
 ) -> Iterator[Document]:
     """Yield those of some records that a file has, failed ones too, in one pass over it.
 
-    A failure of the whole file comes as a document with no `record`.
+    The file itself, or a failure of all of it, comes as a document with no `record`.
     """
     left = set(records)
-    items = read_slice(FileSlice(storage.absolute(source)), settings, frozenset(left))
+    only = None if None in left else frozenset(filter(None, left))
+    items = read_slice(FileSlice(storage.absolute(source)), settings, only)
     while left and (item := next(items, None)):
         if isinstance(item, Document):
             record = item.origin.record
@@ -57,41 +55,26 @@ def read_sources(
     for key, row in rows.items():
         by_source[row["source"]][row["record"]] = key
     for source, waiting in by_source.items():
-        problem = _changed(": this document is no longer in it")
+        problem = _lost("changed", "has changed since the run: this document is no longer in it")
         try:
             if storage.describe(source) is None:
-                moved = "the source has moved or been deleted since the run"
-                problem = DocumentError("unreadable", moved)
-            else:
-                for document in _read_records(source, list(waiting), settings):
-                    key = waiting.pop(document.origin.record)
-                    yield key, _checked(document, rows[key])
+                raise DocumentError("unreadable", "it has moved or been deleted since the run")
+            for document in read_documents(source, waiting, settings):
+                if document.origin.record is None:
+                    raise_if_failed(document.result)
+                key = waiting.pop(document.origin.record)
+                yield key, _checked(document, rows[key])
         except (storage.StorageError, UsageError, DocumentError) as error:
-            problem = _unreadable(str(error))
+            problem = _lost("unreadable", f"can no longer be read: {error}")
         yield from ((key, problem) for key in waiting.values())
-
-
-def _read_records(
-    source: str, records: list[str | None], settings: InputSettings
-) -> Iterator[Document]:
-    if None in records and (whole := read_document(source, None, settings)).origin.record is None:
-        yield whole
-    for document in read_documents(source, filter(None, records), settings):
-        if document.origin.record is None:  # the file as a whole has failed
-            raise_if_failed(document.result)
-        yield document
 
 
 def _checked(document: Document, row: Row) -> Document | DocumentError:
     if document.result and document.result.error:
-        return _unreadable(document.result.error["message"])
-    return document if document.sha256 == row["sha256"] else _changed()
+        return _lost("unreadable", f"can no longer be read: {document.result.error['message']}")
+    is_same = document.sha256 == row["sha256"]
+    return document if is_same else _lost("changed", "has changed since the run")
 
 
-def _changed(detail: str = "") -> DocumentError:
-    message = f"the source has changed since the run{detail}"
-    return DocumentError("changed", message)
-
-
-def _unreadable(cause: str) -> DocumentError:
-    return DocumentError("unreadable", f"the source can no longer be read: {cause}")
+def _lost(reason: str, cause: str) -> DocumentError:
+    return DocumentError(reason, f"the source {cause}. Put it back, or run the job again")

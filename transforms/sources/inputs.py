@@ -12,14 +12,14 @@ from fnmatch import fnmatch
 from functools import cache
 from typing import NamedTuple
 
-from w3lib.encoding import read_bom
-
 from schemas.errors import UsageError
 from schemas.plan import InputFile
 from transforms import storage
+from transforms.resources import read_resource
 from transforms.sources.compression import decompressed
 from transforms.sources.globs import Globs, Names, after, matches, names_of
 from transforms.stores import bucket_of
+from transforms.text.decoding import decode
 
 # What archivers, Spark and docbeam leave beside the data.
 _HOUSEKEEPING = frozenset(["__MACOSX", "_SUCCESS", "_metadata", "_common_metadata", "_docbeam"])
@@ -174,12 +174,9 @@ def _is_relative(entry: str) -> bool:
 
 def _listed(name: str, base: str | None) -> list[str]:
     path = storage.absolute(name)
-    try:
-        with storage.open_file(path) as file:
-            data = decompressed(io.BytesIO(file.read())).read()
-    except (OSError, EOFError) as error:
-        raise UsageError(f"cannot read the list {name}: {error}; check its path") from error
-    text = data.decode(read_bom(data)[0] or "utf-8", "surrogateescape").lstrip("\ufeff")
+    stored = io.BytesIO(read_resource(name))
+    with storage.failing_as(f"unpack {name}"):
+        text = decode(decompressed(stored).read())
     lines = [line.strip() for line in text.splitlines()]
     entries = [line for line in lines if line and not line.startswith("#")]
     if not entries or "\0" in text:

@@ -56,5 +56,8 @@ def read_whole(
     content: IO[bytes], origin: Origin, name: str, limits: Limits, format: str | None = None
 ) -> Document:
     """Return a file or an archive member as one document."""
-    data = read_bounded(content, limits)
-    return admit(origin, data, limits, name=without_compression_suffix(name), format=format)
+    try:
+        data = read_bounded(content, limits)
+        return admit(origin, data, limits, name=without_compression_suffix(name), format=format)
+    except MemoryError as error:
+        return failed(origin, "read", error)

@@ -137,7 +137,9 @@ def gcs(tmp_path_factory):
             return Bucket(
                 f"gs://{name}",
                 lambda key, data: bucket.blob(key).upload_from_string(data),
-                lambda: {each.name: each.download_as_bytes() for each in bucket.list_blobs()},
+                lambda: {
+                    each.name: each.download_as_bytes() for each in bucket.list_blobs() if each.size
+                },
             )
 
         yield create

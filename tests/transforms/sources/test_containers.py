@@ -10,7 +10,17 @@ from hypothesis import strategies as st
 
 from schemas.errors import DocumentError
 from schemas.plan import FileSlice
-from tests.samples import crawl, gzipped, json_lines, page, parquet_of, tar_of, warc_gz, zip_of
+from tests.samples import (
+    crawl,
+    gzipped,
+    json_lines,
+    page,
+    parquet_of,
+    response,
+    tar_of,
+    warc_gz,
+    zip_of,
+)
 from transforms.sources.again import read_document, read_documents
 from transforms.sources.compression import zstd
 from transforms.sources.settings import InputSettings
@@ -32,6 +42,10 @@ CONTAINERS = {
     "parquet in groups": parquet_of(ROWS, row_group_size=7),
 }
 slicings = st.integers(1, 12).flatmap(lambda n: st.tuples(st.just(n), st.integers(1, min(n, 4))))
+
+
+def warc_of(members):
+    return warc_gz(response(name, data, "") for name, data in members)
 
 
 def by_record(documents):
@@ -188,3 +202,22 @@ def test_reading_a_record_that_is_not_there(read):
     source = read(CONTAINERS["zip"])[0].origin.source
     with pytest.raises(DocumentError, match="no record other"):
         read_document(source, "other", InputSettings())
+
+
+@pytest.mark.parametrize("pack", [zip_of, tar_of, warc_of])
+def test_members_of_any_format_reach_the_registry(read, pack):
+    members = {
+        "a.docx": zip_of([("[Content_Types].xml", b"<Types/>"), ("word/document.xml", b"<d/>")]),
+        "b.eml": b"From: a@example.org\nTo: b@example.org\nSubject: Oats\n\nThey are ripe.\n",
+        "c.csv": b"crop,yield\noats,5\nrye,4\n",
+        "d.md": b"# Oats",
+    }
+    assert [each.format for each in read(pack(members.items()))] == ["docx", "eml", "csv", "md"]
+
+
+def test_memory_that_runs_out_costs_one_document(read, outcomes, monkeypatch):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("transforms.sources.items.admit", exhausted)
+    assert outcomes(read(PAGES[0])) == ["out_of_memory"]

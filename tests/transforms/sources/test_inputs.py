@@ -51,9 +51,9 @@ def test_an_excluded_folder_is_known_under_any_name(site, tmp_path):
         assert found(site, argument, exclude=[str(tmp_path / "alias")]) == ["a.html"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_lists(site, encoding):
-    text = f"b.html\r\n\r\n# a comment\r\n {site / 'a.html'} \r\n"
+    text = f"b.html\r\n\r\n# a comment, déjà vu\r\n {site / 'a.html'} \r\n"
     write(site, {"sub/list.gz": gzipped(text.encode(encoding))})
     assert found(site, "@sub/list.gz") == NAMES[:2]
 

@@ -6,10 +6,12 @@ import signal
 import sys
 import threading
 import time
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, wait
+from multiprocessing.connection import Connection
 from multiprocessing.util import Finalize
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from loky import ProcessPoolExecutor
 
@@ -17,27 +19,42 @@ from schemas.errors import ChildStopped, DocumentError, UsageError
 from transforms.limits import Limits
 
 _ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+    ("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
+
+# How often the parent looks for news of finished pages, in seconds.
+_POLL = 0.25
+
+# Called in the parent for each scanned page that the child finishes.
+on_page: list[Callable[[], None]] = []
+
+
+class _Child(NamedTuple):
+    executor: ProcessPoolExecutor
+    # Gives a message for each scanned page.
+    pages: Connection
+
 
 # pdfium is not thread-safe and runners use threads, so they take turns at one child.
 _turn = threading.Lock()
-_children: dict[int, ProcessPoolExecutor] = {}
+_children: dict[int, _Child] = {}
 
 
 def guarded(work: str, limits: Limits, *arguments: object) -> Any:
     """Return `work(*arguments)` from the child, within the limits of time and memory.
 
     `work` names a function as `module:name`, so that only the child imports its libraries.
-    All that goes wrong with the document raises `DocumentError`.
+    All that goes wrong with the document raises `DocumentError`. The time starts again whenever
+    the work calls `page_finished`.
     """
     with _turn:
         try:
-            future = _ready_child(work).submit(_limited, work, limits.pdf_memory_mb, *arguments)
+            child = _ready_child(work)
+            future = child.executor.submit(_limited, work, limits.pdf_memory_mb, *arguments)
         except RuntimeError as error:
             raise ChildStopped(str(error)) from error
         try:
-            return future.result(limits.pdf_timeout)
+            return _result(future, child.pages, limits.pdf_timeout)
         except TimeoutError:
             _stop_child()
             raise DocumentError(
@@ -47,8 +64,8 @@ def guarded(work: str, limits: Limits, *arguments: object) -> Any:
             _stop_child()
             raise DocumentError(
                 "crash",
-                "the reader crashed; the file is damaged, or needs more than "
-                f"--pdf-memory-mb {limits.pdf_memory_mb}",
+                f"the reader crashed; raise --pdf-memory-mb above {limits.pdf_memory_mb}, and if "
+                "that does not help, the file is damaged: save it again or get another copy",
             ) from None
         except KeyboardInterrupt:
             _stop_child()
@@ -59,28 +76,48 @@ def guarded(work: str, limits: Limits, *arguments: object) -> Any:
             raise ChildStopped(str(error)) from error
 
 
+def page_finished() -> None:
+    """Say that a scanned page is done. It takes the time of a hundred others."""
+    for listener in on_page:
+        listener()
+
+
 def close() -> None:
     """Stop this process's child, if it has one. The next document starts another."""
     with _turn:
         if os.getpid() in _children:
-            _children.pop(os.getpid()).shutdown()
+            _children.pop(os.getpid()).executor.shutdown()
 
 
-def _ready_child(work: str) -> ProcessPoolExecutor:
+def _result(future: Future[Any], pages: Connection, seconds: float) -> Any:
+    deadline = time.monotonic() + seconds
+    while True:
+        is_done = wait([future], min(_POLL, max(0, deadline - time.monotonic()))).done
+        while pages.poll():
+            pages.recv_bytes()
+            deadline = time.monotonic() + seconds
+            page_finished()
+        if is_done or time.monotonic() >= deadline:
+            return future.result(0)
+
+
+def _ready_child(work: str) -> _Child:
     """Return a child that answers, so that no document pays for a start or for an earlier death."""
     if child := _children.get(os.getpid()):
         try:
-            child.submit(_load, work).result()
+            child.executor.submit(_load, work).result()
             return child
         except BrokenExecutor:
             _stop_child()
-    child = _children[os.getpid()] = ProcessPoolExecutor(1, env=_ONE_THREAD)
+    pages, sender = multiprocessing.Pipe()
+    executor = ProcessPoolExecutor(1, env=_ONE_THREAD, initializer=_report_to, initargs=(sender,))
+    child = _children[os.getpid()] = _Child(executor, pages)
     # The workers of a Pool or of Dask are daemons, which may start no child lest it outlive them.
     # Ours leaves with its parent.
     process = multiprocessing.current_process()
     daemon, process.daemon = process.daemon, False
     try:
-        child.submit(_start, os.getpid(), work).result()
+        child.executor.submit(_start, os.getpid(), work).result()
     finally:
         process.daemon = daemon
     # Such a worker waits for its children when it ends, and runs no `atexit` function first.
@@ -89,7 +126,11 @@ def _ready_child(work: str) -> ProcessPoolExecutor:
 
 
 def _stop_child() -> None:
-    _children.pop(os.getpid()).shutdown(kill_workers=True)
+    _children.pop(os.getpid()).executor.shutdown(kill_workers=True)
+
+
+def _report_to(parent: Connection) -> None:
+    on_page.append(lambda: parent.send_bytes(b""))
 
 
 def _start(parent: int, work: str) -> None:

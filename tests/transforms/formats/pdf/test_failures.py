@@ -41,7 +41,7 @@ def test_an_encrypted_pdf_needs_its_password(tmp_path):
 def test_a_scan_a_blank_and_a_broken_file_say_so():
     blank = Pdf()
     blank.next_page()
-    assert reason(scan(Pdf()).save()) == "no_text_layer"
+    assert reason(scan(Pdf()).save(), ocr="never") == "no_text_layer"
     assert reason(blank.save()) == "blank"
     assert reason(with_table().save()[:300]) == "damaged"
 
@@ -49,7 +49,7 @@ def test_a_scan_a_blank_and_a_broken_file_say_so():
 def test_a_scanned_page_among_others_is_named():
     pdf = with_table()
     pdf.next_page()
-    warnings = scan(pdf).extract().document["warnings"]
+    warnings = scan(pdf).extract(ocr="never").document["warnings"]
     assert [(warning["code"], warning["page"]) for warning in warnings] == [("no_text_layer", 2)]
 
 

@@ -1,0 +1,1 @@
+"""Scans: from the pixels of a page to words with boxes, and rules."""

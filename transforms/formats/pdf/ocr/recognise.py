@@ -1,0 +1,226 @@
+"""Reads a scan in each direction that its text runs in, and keeps only what is legible."""
+
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+import numpy as np
+
+from transforms.formats.pdf.geometry import Box, edges_of
+from transforms.formats.pdf.ocr.engine import Reading
+from transforms.formats.pdf.ocr.languages import has_data
+from transforms.formats.pdf.ocr.phrases import Phrase, read_again, read_phrase
+from transforms.formats.pdf.ocr.scan import Scan
+from transforms.formats.pdf.ocr.strips import Strip
+
+# Confidences: of what is text wherever it stands, and of what is text among such lines.
+SURE = 80
+_LIKELY = 55
+# How unevenly the paper may be shaded around a line of a page, and around any text at all.
+_CLEAN = 0.15
+_MOST_CLUTTER = 0.55
+# In characters.
+_LONGEST_CELL = 12
+# A few lines, cut to so many times their height, tell which way up the text is.
+_SAMPLE_LINES = 4
+_SAMPLE_LENGTH = 14
+# Characters for each height of a line. Reading across columns of Japanese gives fewer.
+_LEAST_DENSITY = 0.75
+
+
+@dataclass
+class Recognised:
+    """The legible text of a scan."""
+
+    # By quarter turns clockwise.
+    phrases: dict[int, list[Phrase]] = field(default_factory=dict)
+    # The share of what looks like lines of text that was read badly, or not at all.
+    doubtful: float = 0
+
+
+def recognise(scan: Scan, languages: tuple[str, ...]) -> Recognised:
+    """Read the scan's free blots, and mark those that turn out to be text."""
+    turn, strips, _ = find_direction(scan, languages)
+    phrases = _read_all(scan, strips, turn, languages)
+    sure = [phrase for phrase in phrases if _is_sure(phrase)]
+    _take(scan, sure)
+    # Headers and the titles of axes may run across the rest.
+    found = _read_across(scan, (turn + 1) % 2, languages)
+    for across in found.values():
+        _take(scan, across)
+    phrases = [p for p in phrases if _is_sure(p) or scan.free[p.strip.letters].mean() > 0.5]
+
+    heights = [phrase.strip.height for phrase in sure]
+    read_again([p for p in phrases if _is_sure(p) or _fits(p, heights)], _for_turn(languages, turn))
+    lines = [p for p in phrases if _looks_like_a_line(p)] + [p for ps in found.values() for p in ps]
+    doubtful = _share_of_doubt(lines)
+    # Where most is illegible, as in another script, a fair confidence is often chance.
+    kept = [p for p in phrases if (_is_sure(p) if doubtful > 0.5 else _is_text(p, heights))]
+    _take(scan, kept)
+    if kept:
+        cells = [
+            p for p in phrases if p not in kept and doubtful < 0.5 and _could_be_cell(p, heights)
+        ]
+        cells += _dashes(scan, strips, turn, median(p.strip.height for p in kept))
+        found[turn] = kept + _in_line_with(cells, kept)
+        _take(scan, found[turn])
+    return Recognised(found, doubtful)
+
+
+def find_direction(scan: Scan, languages: tuple[str, ...]) -> tuple[int, list[Strip], list[Phrase]]:
+    """Return the turn in which the longest lines read best, all its strips, and those readings."""
+    tried = []
+    for turn in (0, 3, 1, 2):
+        strips = scan.strips(turn)
+        longest = sorted(strips, key=lambda strip: -_evenness(strip, scan))[:_SAMPLE_LINES]
+        cut = [
+            replace(s, right=min(s.right, s.left + _SAMPLE_LENGTH * s.height))
+            for s in longest
+            if s.letters
+        ]
+        sample = [read_phrase(s, scan.ink(s, turn), _for_turn(languages, turn)) for s in cut]
+        read = sum(len(w.text) for p in sample for w in p.words if w.confidence > SURE)
+        room = sum(strip.width / strip.height for strip in cut)
+        if read > max(_LEAST_DENSITY * room, 0.65 * sum(len(p.text) for p in sample), 12):
+            return turn, strips, sample
+        tried.append((read if turn == 0 else read / 1.2 - 5, turn, strips, sample))
+    return max(tried, key=lambda trial: trial[0])[1:]
+
+
+def _evenness(strip: Strip, scan: Scan) -> int:
+    """Count the letters that fill a fair part of a strip's height. A photo's blots do not."""
+    if len(strip.letters) < 2:
+        return len(strip.letters)
+    blots = scan.marks.blots[strip.letters]
+    sides = (blots[:, 2:] - blots[:, :2]).max(axis=1) / strip.height
+    return int(np.count_nonzero((sides > 0.45) & (sides < 1.5)))
+
+
+def _for_turn(languages: tuple[str, ...], turn: int) -> tuple[str, ...]:
+    """Text that runs downwards may be vertical writing, which has data of its own."""
+    vertical = [f"{name}_vert" for name in languages if turn == 1]
+    return (*filter(has_data, vertical), *languages)
+
+
+def _read_all(
+    scan: Scan, strips: list[Strip], turn: int, languages: tuple[str, ...]
+) -> list[Phrase]:
+    own = _for_turn(languages, turn)
+    inks = ((strip, scan.ink(strip, turn)) for strip in strips if _could_be_text(strip))
+    return [read_phrase(strip, ink, own) for strip, ink in inks if ink.clutter < _MOST_CLUTTER]
+
+
+def _could_be_text(strip: Strip) -> bool:
+    """Rule out a long sliver, such as the remains of a rule."""
+    blots = len(strip.letters)
+    return bool(blots) and 0.1 * strip.height < strip.width < (8 + 4 * blots) * strip.height
+
+
+def _read_across(scan: Scan, turn: int, languages: tuple[str, ...]) -> dict[int, list[Phrase]]:
+    """Return the sure phrases that the free blots give in `turn`, or in the opposite one."""
+    found: dict[int, list[Phrase]] = {}
+    strips = [s for s in scan.strips(turn) if len(s.letters) > 2 and s.width > 1.5 * s.height]
+    for strip in filter(lambda strip: _is_close_set(strip, scan, turn), strips):
+        flipped = replace(strip)
+        flipped.left, flipped.top, flipped.right, flipped.bottom = strip.turned(2).edges
+        # Sideways text is mostly read upwards.
+        ways = [(turn, strip), (turn + 2, flipped)][:: -1 if turn else 1]
+        for way, own in ways:
+            if sure := list(filter(_is_sure, _read_all(scan, [own], way, languages))):
+                found.setdefault(way, []).extend(sure)
+                break
+    return found
+
+
+def _is_close_set(strip: Strip, scan: Scan, turn: int) -> bool:
+    """Tell letters side by side from a column of cells, which has white between its rows."""
+    blots = scan.marks.blots[strip.letters]
+    return bool((blots[:, 2 + turn] - blots[:, turn]).sum() > 0.75 * strip.width)
+
+
+def _take(scan: Scan, phrases: list[Phrase]) -> None:
+    for phrase in phrases:
+        scan.free[phrase.strip.blots] = False
+
+
+def _is_sure(phrase: Phrase) -> bool:
+    """Tell text from what the engine makes of leaves or a fence: a few letters, often alike."""
+    letters = [letter for letter in phrase.text if letter.isalnum()]
+    enough = len(set(letters)) > 2 or (len(letters) > 1 and phrase.confidence > 92)
+    fills = len(phrase.text) > 0.5 * phrase.strip.width / phrase.strip.height
+    return phrase.confidence >= SURE and enough and fills
+
+
+def _fits(phrase: Phrase, heights: list[float]) -> bool:
+    """Tell whether a phrase stands on clean paper, and is about as high as some sure text."""
+    height = phrase.strip.height
+    return phrase.ink.clutter < 2 * _CLEAN and any(0.6 * h < height < 1.5 * h for h in heights)
+
+
+def _is_text(phrase: Phrase, heights: list[float]) -> bool:
+    text, confidence = phrase.text, phrase.confidence
+    if _is_sure(phrase):
+        return True
+    if not any(map(str.isalnum, text)) or not _fits(phrase, heights):
+        return False
+    if len(text) > _LONGEST_CELL and phrase.ink.clutter < _CLEAN and _has_sure_words(phrase):
+        return True
+    return confidence > (_LIKELY if len(text) > 3 else SURE)
+
+
+def _could_be_cell(phrase: Phrase, heights: list[float]) -> bool:
+    is_clean = phrase.ink.clutter < _CLEAN and (phrase.text == "•" or _fits(phrase, heights))
+    return is_clean and 0 < len(phrase.text) < _LONGEST_CELL and bool(phrase.text.strip("|_ "))
+
+
+def _in_line_with(doubtful: list[Phrase], text: list[Phrase]) -> list[Phrase]:
+    """Return the doubtful phrases that have text in their row and column, as a cell does."""
+    left, top, right, bottom = edges_of([phrase.strip for phrase in text]).T
+    heights, found = bottom - top, []
+    for phrase in doubtful:
+        strip = phrase.strip
+        rise = np.abs((top + bottom) / 2 - strip.y) / heights
+        in_row = (rise < 0.3) & (strip.height < 1.5 * heights)
+        in_column = (left < strip.right + heights) & (right > strip.left - heights) & (rise < 9)
+        is_marker = in_row & (left > strip.right) & (left - strip.right < 3 * heights)
+        if in_row.any() and (in_column.any() or is_marker.any()):
+            found.append(phrase)
+    return found
+
+
+def _has_sure_words(phrase: Phrase) -> bool:
+    return 3 * sum(len(w.text) for w in phrase.words if w.confidence > SURE) > len(phrase.text)
+
+
+def _looks_like_a_line(phrase: Phrase) -> bool:
+    strip = phrase.strip
+    return phrase.ink.clutter < _CLEAN and len(strip.letters) > 3 and strip.width > 2 * strip.height
+
+
+def _share_of_doubt(lines: list[Phrase]) -> float:
+    lengths = [phrase.strip.width / phrase.strip.height for phrase in lines]
+    doubts = [
+        sum(len(w.text) for w in p.words if w.confidence < _LIKELY + 15)
+        / len(p.text.replace(" ", ""))
+        if p.words
+        else 1
+        for p in lines
+    ]
+    # One short line proves nothing.
+    return float(np.dot(lengths, doubts) / (sum(lengths) + 10))
+
+
+def _dashes(scan: Scan, strips: list[Strip], turn: int, height: float) -> list[Phrase]:
+    """Return the dashes that stand alone, as in an empty cell. They are too low to be read."""
+    found = []
+    for strip in strips:
+        is_dash = 1.3 * strip.height < strip.width < 1.6 * height and strip.width > 0.28 * height
+        if is_dash and not strip.letters and scan.free[strip.others].all():
+            line = Box(strip.left, strip.y - height // 2, strip.right, strip.y + height // 2)
+            ink, around = scan.ink(strip, turn), scan.ink(line.padded(height // 4), turn)
+            if (
+                ink.contrast > 60
+                and around.shades.sum() < 2 * ink.shades.sum() + 0.02 * around.shades.size
+            ):
+                text = "-" if strip.width < 0.5 * height else "–"
+                found.append(Phrase(strip, ink, [Reading(text, *ink.word_spans([])[0], SURE)]))
+    return found

@@ -67,6 +67,15 @@ def locate(uri: str) -> tuple[Any, str]:
     return _opened[key], web_address if is_web(uri) else below if scheme == "azfs" else path
 
 
+def requirements() -> list[str]:
+    """Return the packages, with their versions, of the stores that this process has used."""
+    from importlib.metadata import version
+
+    return [
+        f"{name}=={version(name)}" for name in ("adlfs", "gcsfs", "s3fs") if name in sys.modules
+    ]
+
+
 def _s3(bucket: str, options: _Options, **settings: Any) -> Any:
     from s3fs import S3FileSystem
 

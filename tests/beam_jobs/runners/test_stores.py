@@ -1,12 +1,14 @@
 import os
+import random
 import subprocess
 import time
+from importlib.metadata import version
 
 import pytest
 
 from tests.samples import ROOT, crawl, gzipped, page, rows, titles, warc_gz, write
 from tests.web_server import serving
-from transforms import storage
+from transforms import storage, stores
 from transforms.sources.inputs import expand_inputs
 
 pytestmark = pytest.mark.heavy
@@ -142,3 +144,33 @@ def test_a_crawl_over_https(start, tmp_path):
         assert titles(tmp_path / "out") == sorted(f"Page {n}" for n in range(40))
         with pytest.raises(storage.StorageError, match="certificate"):
             storage.describe(listing[1:])
+
+
+@on_every_store
+def test_a_file_appears_whole_or_not_at_all(store):
+    data = random.Random(0).randbytes(3_000_000)
+    kept, dropped = (storage.NewFile(store.uri, name) for name in ("kept", "dropped"))
+    for file in (kept, dropped):
+        file.stream.write(data)
+    assert store.everything() == {}
+    kept.commit()
+    dropped.discard()
+    assert store.everything() == {"kept": data}
+    with storage.open_file(kept.path) as file:
+        file.seek(2_000_000)
+        assert file.read() == data[2_000_000:]
+
+
+def test_a_worker_that_beam_started_has_the_options_and_the_package(store, monkeypatch):
+    from apache_beam.options.value_provider import RuntimeValueProvider
+
+    store.put("a", b"<p>")
+    options = {"s3_endpoint_url": os.environ["AWS_ENDPOINT_URL"], "s3_access_key_id": "given"}
+    options |= {"s3_secret_access_key": "secret", "s3_region_name": "eu-west-1"}
+    monkeypatch.setenv("AWS_ENDPOINT_URL", options["s3_endpoint_url"] + "/elsewhere")
+    monkeypatch.setattr(RuntimeValueProvider, "runtime_options", options)
+    stores.configure({})
+    assert storage.read_file(f"{store.uri}/a") == b"<p>"
+    file_system, path = stores.locate(f"{store.uri}/a")
+    assert "=given" in file_system.url(path)
+    assert f"s3fs=={version('s3fs')}" in stores.requirements()

@@ -83,7 +83,7 @@ setup(
         "mdit-py-plugins>=0.4.2",
         "numpy>=2",
         "olefile>=0.47",
-        "opencv-python-headless>=4.10",
+        "opencv-python-headless>=4.10.0.84",
         "pdfminer.six>=20250506",
         "pyarrow>=18",
         "pycld2>=0.42",

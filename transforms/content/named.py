@@ -1,6 +1,7 @@
 """Keeps and drops the elements that `--select` and `--drop` name."""
 
 from dataclasses import replace
+from itertools import compress
 
 from schemas.nodes import TEXT, NodeTree
 from transforms.content.selection import Selection
@@ -29,16 +30,19 @@ def with_named(tree: NodeTree, selection: Selection) -> Selection:
     verdicts = {xpaths[node]: kept for node, kept in forced.items() if tree.tags[node] != TEXT}
     added = (xpaths[node] for node in named if keep[node] and not selection.keep[node])
     boundaries = [path for path in selection.content_xpaths if verdicts.get(path, True)]
-    sizes = [
-        len(text.strip()) * (tag == TEXT) for tag, text in zip(tree.tags, tree.texts, strict=True)
-    ]
-    kept_size = sum(size for size, kept in zip(sizes, keep, strict=True) if kept)
     return replace(
         selection,
         keep=keep,
         content_xpaths=[*boundaries, *added],
-        kept_share=round(kept_size / max(sum(sizes), 1), 4),
+        kept_share=_share(tree, keep),
         node_rows=[
             {**row, "kept": verdicts.get(row["xpath"], row["kept"])} for row in selection.node_rows
         ],
     )
+
+
+def _share(tree: NodeTree, keep: list[bool]) -> float:
+    sizes = [
+        len(text.strip()) * (tag == TEXT) for tag, text in zip(tree.tags, tree.texts, strict=True)
+    ]
+    return round(sum(compress(sizes, keep)) / max(sum(sizes), 1), 4)

@@ -1,6 +1,6 @@
 """Brings a stored plan up to date with the inputs. It decides, and changes no file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -36,36 +36,41 @@ class Revision(NamedTuple):
 def revise_plan(run: Run, inputs: Inputs, redo: Redo, cut: Cutter) -> Revision:
     """Return a plan in which each document of the inputs is in exactly one shard."""
     current = {file.path: file for file in inputs.files}
-    planned = [each for shard in run.plan.shards for each in shard.slices]
-    edited = {
-        each.path
-        for each in planned
-        if each.path in current and each.version != current[each.path].version
-    }
+    edited, new = _changes(run.plan, current)
     relocated = moved_files(run, current)
-    to_cut = edited | (current.keys() - {each.path for each in planned})
+    to_cut, outdated = edited | new, edited | relocated
     incomplete = {shard for shard, _ in run.missing_parts()}
     salt = f"{run.record['fingerprint']}-{run.plan.generation}"
     kept: list[Shard] = []
     added: list[Shard] = []
     for shard in run.plan.shards:
         paths = {each.path for each in shard.slices}
-        is_outdated = shard.id in incomplete or paths & edited or paths & relocated
+        is_outdated = shard.id in incomplete or not paths.isdisjoint(outdated)
         if not (is_outdated or _is_to_redo(run, shard, redo, paths <= current.keys())):
             kept.append(shard)
             continue
-        for each in (each for each in shard.slices if each.path in current):
-            if each.total == 1 or each.path in edited:
-                to_cut.add(each.path)
-            else:
-                added.append(make_shard([each], shard.weight, salt))
+        listed = [each for each in shard.slices if each.path in current]
+        # The other slices of an unchanged file are in other shards, so it cannot be cut anew.
+        to_cut.update(each.path for each in listed if each.total == 1)
+        added += [
+            make_shard([each], shard.weight, salt) for each in listed if each.path not in to_cut
+        ]
         if not redo.prune:
-            leaving = {path for path in paths if path in current or path in relocated}
+            leaving = paths & relocated | {each.path for each in listed}
             kept += _remainder(run, shard, leaving, shard.id in incomplete)
     added += cut([current[path] for path in sorted(to_cut)], salt)
     plan = Plan(kept + added, run.plan.generation + bool(added), inputs.hidden)
     paths = {each.path for shard in kept for each in shard.slices}
     return Revision(plan, len(paths - current.keys()), len(relocated))
+
+
+def _changes(plan: Plan, current: Mapping[str, InputFile]) -> tuple[set[str], set[str]]:
+    """Return the inputs that were edited since they were planned, and those that are new."""
+    planned = {(each.path, each.version) for shard in plan.shards for each in shard.slices}
+    edited = {
+        path for path, version in planned if path in current and version != current[path].version
+    }
+    return edited, current.keys() - {path for path, _ in planned}
 
 
 def _is_to_redo(run: Run, shard: Shard, redo: Redo, has_all_files: bool) -> bool:

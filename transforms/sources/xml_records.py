@@ -113,12 +113,8 @@ def _elements(stream: IO[bytes], depth: int, limits: Limits) -> Iterator[_Elemen
     data, start, at = b"", 0, 0
     prolog, ancestors = None, list[tuple[bytes, bytes]]()
     while True:
-        token = _TOKEN.search(data, at)
-        end = token and token.end()
-        is_start = token and token["name"] and not token["end"]
-        if token and is_start and len(ancestors) == depth and not token[0].endswith(b"/>"):
-            end = _end_of(token["name"], data, token.end())
-        if not end or end == len(data):
+        token, end = _next_token(data, at, whole=len(ancestors) == depth)
+        if end == len(data):
             if len(data) - start > limits.max_bytes:
                 raise too_large(limits)
             if more := stream.read(max(_CHUNK_BYTES, len(data) - start)):
@@ -127,22 +123,32 @@ def _elements(stream: IO[bytes], depth: int, limits: Limits) -> Iterator[_Elemen
         if token is None:
             yield _Element(b"", data[start:], b"", b"", b"")
             return
-        at = end or len(data)
-        if is_start and prolog is None:
-            prolog = data[: token.start()]
-        if is_start and len(ancestors) == depth:
-            opening = (prolog or b"") + b"".join(tag for _, tag in ancestors)
-            closing = b"".join(b"</%b>" % name for name, _ in reversed(ancestors))
-            before, content = data[start : token.start()], data[token.start() : at]
-            yield _Element(token["name"], before, content, opening, closing)
-            start = at
-        elif token["end"]:
+        at = end
+        if token["end"]:
             ancestors = ancestors[:-1]
-        elif is_start and not token[0].endswith(b"/>"):
-            ancestors.append((token["name"], token[0]))
+        elif token["name"]:
+            prolog = data[: token.start()] if prolog is None else prolog
+            if len(ancestors) == depth:
+                opening = prolog + b"".join(tag for _, tag in ancestors)
+                closing = b"".join(b"</%b>" % name for name, _ in reversed(ancestors))
+                before, content = data[start : token.start()], data[token.start() : at]
+                yield _Element(token["name"], before, content, opening, closing)
+                start = at
+            elif not token[0].endswith(b"/>"):
+                ancestors.append((token["name"], token[0]))
 
 
-def _end_of(name: bytes, data: bytes, at: int) -> int | None:
+def _next_token(data: bytes, at: int, whole: bool) -> tuple[re.Match[bytes] | None, int]:
+    """Return the next tag and its end, or with `whole` its element's. An open one ends the data."""
+    token = _TOKEN.search(data, at)
+    if token is None:
+        return None, len(data)
+    if whole and token["name"] and not token["end"] and not token[0].endswith(b"/>"):
+        return token, _end_of(token["name"], data, token.end())
+    return token, token.end()
+
+
+def _end_of(name: bytes, data: bytes, at: int) -> int:
     """Return where an element ends. Only its own name counts, so faults inside do not spread."""
     open_count = 1
     for token in _own_tags(name).finditer(data, at):
@@ -150,7 +156,7 @@ def _end_of(name: bytes, data: bytes, at: int) -> int | None:
             open_count += -1 if token["end"] else 1
             if not open_count:
                 return token.end()
-    return None
+    return len(data)
 
 
 @lru_cache(maxsize=256)

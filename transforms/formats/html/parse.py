@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Mapping
+from itertools import compress
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
@@ -20,6 +21,8 @@ _HIDING_STYLE = re.compile(
 _DATA_SCRIPTS = ("application/ld+json", "math/tex")
 _NO_ATTRIBUTES: Mapping[str, str | None] = {}
 _INLINE, _BLOCK, _CUSTOM, _TEXT, _OPAQUE, _COMMENT = range(6)
+# What the nearest block holds. Inside preformatted text, all white space counts.
+_IN_BOX, _IN_LINE, _IN_PREFORMATTED = range(3)
 
 
 def parse_html(
@@ -45,83 +48,56 @@ def parse_html(
     return checked(_walk(page.root, limits), limits)
 
 
-def _classify(tag: str | None) -> tuple[str, int]:
+def _classify(tag: str | None) -> tuple[str, int, int]:
+    """Return a node's name, its kind, and what it holds if it is a block."""
     if tag is None or tag[0] == "-":
-        return TEXT, _TEXT if tag == "-text" else _COMMENT
+        return TEXT, _TEXT if tag == "-text" else _COMMENT, _IN_BOX
     # One string for each name makes every later comparison quick.
     tag = sys.intern(tag)
     if tag in OPAQUE:
-        return tag, _OPAQUE
-    return tag, _BLOCK if tag in BLOCKS else _CUSTOM if "-" in tag else _INLINE
+        return tag, _OPAQUE, _IN_BOX
+    holds = _IN_PREFORMATTED if tag in PREFORMATTED else _IN_LINE if tag in TEXT_BLOCKS else _IN_BOX
+    return tag, _BLOCK if tag in BLOCKS else _CUSTOM if "-" in tag else _INLINE, holds
 
 
 def _walk(root: LexborNode, limits: Limits) -> NodeTree:
-    # The hottest loop of the job, so it is one function over local lists.
-    tags: list[str] = []
-    parents: list[int] = []
-    ends: list[int] = []
-    texts: list[str] = []
-    attributes: list[Mapping[str, str | None]] = []
-    is_block: list[bool] = []
-    hidden: list[int] = []
-    indents: dict[int, str] = {}
-    known: dict[int, tuple[str, int]] = {}
-    # For each open element: its next sibling, and the state to go back to.
-    stack: list[tuple[LexborNode | None, int, bool]] = []
-    node: LexborNode | None = root
-    parent, count, open_pre, in_run, in_text_block = -1, 0, 0, False, False
+    # The hottest loop of the job, so it is one function over local names.
+    tree = NodeTree("html", [], [], [], [], [], [], [])
+    tags, parents, ends, texts = tree.tags, tree.parents, tree.ends, tree.texts
+    attributes, is_block, spaces = tree.attributes, tree.is_block, list[tuple[int, str]]()
     max_nodes, max_depth = limits.max_nodes, limits.max_depth
+    known: dict[int, tuple[str, int, int]] = {}
+    # For each open element: its next sibling, and the state to go back to.
+    stack: list[tuple[LexborNode | None, int, int]] = []
+    node: LexborNode | None = root
+    parent, count, in_run, within = -1, 0, False, _IN_BOX
     while True:
         while node is None:
             if not stack:
-                body = tags.index("body") if "body" in tags else 0
-                return NodeTree(
-                    "html",
-                    tags,
-                    parents,
-                    ends,
-                    texts,
-                    attributes,
-                    is_block,
-                    hidden,
-                    body=body,
-                    indents=indents,
-                )
+                return _completed(tree, spaces)
             ends[parent] = count
-            if is_block[parent]:
-                in_run = False
-                if open_pre and tags[parent] in PREFORMATTED:
-                    open_pre -= 1
-            node, parent, in_text_block = stack.pop()
+            in_run &= not is_block[parent]
+            node, parent, within = stack.pop()
         try:
-            tag, kind = known[node.tag_id]
+            tag, kind, holds = known[node.tag_id]
         except KeyError:
-            tag, kind = known[node.tag_id] = _classify(node.tag)
+            tag, kind, holds = known[node.tag_id] = _classify(node.tag)
         if kind == _TEXT:
             child, text, own, block = None, node.text_content or "", _NO_ATTRIBUTES, False
-            if not (in_run or open_pre) and text.isspace():
-                if "\n" not in text and text != " ":
-                    indents[count] = indents.get(count, "") + text
+            if not in_run and within != _IN_PREFORMATTED and text.isspace():
+                if "\n" not in text:
+                    spaces.append((count, text))
                 node = node.next
                 continue
             in_run = True
         elif kind < _TEXT:
             child, text, own = node.first_child, "", node.attributes
-            if "hidden" in own or ("style" in own and _HIDING_STYLE.search(own["style"] or "")):
-                hidden.append(count)
             # A custom element is a block unless it stands in a line of text.
-            block = kind == _BLOCK or (kind == _CUSTOM and not (in_run or in_text_block))
-            if block:
-                in_run = False
+            block = kind == _BLOCK if kind != _CUSTOM else not (in_run | within)
+            in_run &= not block
         elif kind == _OPAQUE:
-            child, text, own, block = None, "", _NO_ATTRIBUTES, False
-            if tag == "title":
-                text = node.text()
-            elif tag == "script":
-                language = (node.attrs.get("type") or "").lower()
-                if language.startswith(_DATA_SCRIPTS):
-                    text, own = node.text(), {"type": language}
-                    in_run = True
+            child, block, (text, own) = None, False, _opaque(node, tag)
+            in_run |= bool(own)
         else:
             node = node.next
             continue
@@ -137,11 +113,31 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
         if child is None:
             node = node.next
             continue
-        stack.append((node.next, parent, in_text_block))
+        stack.append((node.next, parent, within))
         if len(stack) > max_depth:
             raise too_deep(limits)
-        if block:
-            in_text_block = tag in TEXT_BLOCKS
-            if in_text_block and tag in PREFORMATTED:
-                open_pre += 1
+        if block and within != _IN_PREFORMATTED:
+            within = holds
         node, parent = child, count - 1
+
+
+def _opaque(node: LexborNode, tag: str) -> tuple[str, Mapping[str, str | None]]:
+    """Return the text and attributes that are kept of an element whose content is not shown."""
+    if tag == "script":
+        language = (node.attrs.get("type") or "").lower()
+        if language.startswith(_DATA_SCRIPTS):
+            return node.text(), {"type": language}
+    return node.text() if tag == "title" else "", _NO_ATTRIBUTES
+
+
+def _completed(tree: NodeTree, spaces: list[tuple[int, str]]) -> NodeTree:
+    tree.body = tree.tags.index("body") if "body" in tree.tags else 0
+    tree.hidden = [
+        node
+        for node, own in compress(enumerate(tree.attributes), tree.attributes)
+        if "hidden" in own or ("style" in own and _HIDING_STYLE.search(own["style"] or ""))
+    ]
+    for node, text in spaces:
+        if text != " ":
+            tree.indents[node] = tree.indents.get(node, "") + text
+    return tree

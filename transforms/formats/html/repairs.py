@@ -47,7 +47,7 @@ def without_xml_syntax(html: str, content_type: str | None) -> str:
 
 def with_shadow_roots(html: str) -> str:
     """Make an ordinary element of each template that a browser shows as a shadow root."""
-    if "shadowroot" not in html and "shadowRoot" not in html:
+    if "shadowroot" not in html:
         return html
     shown: list[bool] = []
 

@@ -1,7 +1,7 @@
 """Rewrites XML as the HTML that means the same, so that one reader serves both."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -112,7 +112,12 @@ class _Translator:
             view.text(" ", node)
         elif role in _INLINE_TAGS or (not role and (context.is_inline or not tree.is_block[node])):
             yield from self._inline(node, context)
-        elif role == "label":
+        else:
+            yield from self._structure(node, role, context)
+
+    def _structure(self, node: int, role: str, context: _Context) -> _Steps:
+        tree, view = self._tree, self.view
+        if role == "label":
             self._label += self._text(node) + " " if self._has_text(node) else ""
         elif role == "spaced":
             yield from self._spaced(node, context)
@@ -159,36 +164,21 @@ class _Translator:
         origin = node
         context = context._replace(is_inline=tag == "pre")
         if tag == "table":
-            inner = {roles[child] for child in children}
-            if inner.isdisjoint(_TABLE_TAGS):
-                tag = "figure" if "table" in inner else "div"
-            else:
+            tag, origin = self._table_form(node, children)
+            if tag == "table":
                 attributes[IS_DATA] = ""
                 context = context._replace(columns=Columns(self._tree, node))
-                parent = self._tree.parents[node]
-                origin = parent if parent >= 0 and roles[parent] == "table" else node
         elif tag == "li":
-            label = next((child for child in children if self._has_text(child)), node)
-            if roles[label] == "label" and self._has_text_after(label, node):
-                attributes[MARKER] = self._text(label)
-                children.remove(label)
+            attributes = self._take_marker(node, children)
         titles = self._titles(node, children, tag in ("figure", "table"))
         children = [child for child in children if child not in titles] if titles else children
         notes, self._notes = self._notes, []
         with view.element(tag, origin, attributes):
             if tag in ("figure", "table"):
-                yield from self._title(
-                    titles, "caption" if tag == "table" else "figcaption", context
-                )
-            elif title := bool(titles) or self._implied_title(node, children):
-                is_section = role in ("section", "") and not (context.is_boxed or title == "record")
-                level = max(context.level, self._top_level) + 1
-                if titles:
-                    yield from self._title(titles, "h1" if is_section else "dt", context, level)
-                else:
-                    with view.element("h1" if is_section else "dt", node, _level(level)):
-                        view.text(self._name(node), node)
-                context = context._replace(level=level, is_boxed=not is_section)
+                caption = "caption" if tag == "table" else "figcaption"
+                yield from self._title(titles, caption, context)
+            elif why := "titled" if titles else self._implied_title(node, children):
+                context = yield from self._heading(node, titles, why, context)
             if tag != "div" or role == "box":
                 context = context._replace(is_boxed=True)
             if self._vocabulary.records and not role:
@@ -201,6 +191,37 @@ class _Translator:
         notes, self._notes = self._notes, notes
         for note in notes:
             yield from self._block(note, "div", context)
+
+    def _table_form(self, node: int, children: list[int]) -> tuple[str, int]:
+        """Return the tag and origin of a table. One that has no rows only wraps something."""
+        inner = {self._roles[child] for child in children}
+        if inner.isdisjoint(_TABLE_TAGS):
+            return "figure" if "table" in inner else "div", node
+        parent = self._tree.parents[node]
+        return "table", parent if parent >= 0 and self._roles[parent] == "table" else node
+
+    def _take_marker(self, item: int, children: list[int]) -> dict[str, str | None]:
+        """Take a list item's label out of its children, and return it as an attribute."""
+        label = next((child for child in children if self._has_text(child)), item)
+        if self._roles[label] != "label" or not self._has_text_after(label, item):
+            return {}
+        children.remove(label)
+        return {MARKER: self._text(label)}
+
+    def _heading(
+        self, node: int, titles: list[int], why: str, context: _Context
+    ) -> Generator[tuple[int, _Context], None, _Context]:
+        """Write an element's title or name, and return the context of what it governs."""
+        is_section = (
+            self._roles[node] in ("section", "") and not context.is_boxed and why != "record"
+        )
+        tag, level = "h1" if is_section else "dt", max(context.level, self._top_level) + 1
+        if titles:
+            yield from self._title(titles, tag, context, level)
+        else:
+            with self.view.element(tag, node, _level(level)):
+                self.view.text(self._name(node), node)
+        return context._replace(level=level, is_boxed=not is_section)
 
     def _children(self, node: int) -> list[int]:
         """Return an element's children, with those of an `info` wrapper in its place."""
@@ -229,8 +250,13 @@ class _Translator:
             if _UNDEFINED_ENTITY.fullmatch(self._tree.texts[filled[0]]) and len(filled) > 1:
                 return filled[:1]
             start = next((i for i, c in enumerate(filled) if roles[c] in ("label", "title")), 0)
+        return self._opening_titles(node, filled[start : start + 4], children)
+
+    def _opening_titles(self, node: int, first: list[int], children: list[int]) -> list[int]:
+        """Return the labels and titles that `first` starts with. A repeated one is dropped."""
+        roles = self._roles
         titles: list[int] = []
-        for child in filled[start : start + 4]:
+        for child in first:
             if roles[child] == "label" and titles and roles[node] != "section":
                 break
             if roles[child] not in ("label", "title") or self._is_structured(child):

@@ -27,10 +27,67 @@ def linked(value):
         ("<title>潮汐的成因和规律_科学_海洋网</title>", "潮汐的成因和规律"),
         ("<title>Well-known tides</title>", "Well-known tides"),
         ("<h1>Tides</h1>", "Tides"),
+        ("<title>Best guide to tides 2024</title><h1>A guide to tides</h1>", "A guide to tides"),
+        ("<title>Spring tides</title><h1>3 May: Spring tides</h1>", "Spring tides"),
+        ("<title>Tides explained</title><h1>Tides shop</h1>", "Tides explained"),
+        (
+            "<title>Tides of the sea</title><h1>Sign up for news of the shop</h1>",
+            "Tides of the sea",
+        ),
     ],
 )
 def test_title(html, title):
     assert metadata(html).title == (title or "Tides explained well")
+
+
+@pytest.mark.parametrize(
+    ("headline", "shown", "title"),
+    [
+        ("Coast: Tide floods quay", "Tide floods quay", "Coast: Tide floods quay"),
+        ("Tide floods quay - example.org", "Wet feet", None),
+        ("Tide floods quay - Local news", "Tide floods quay", "Tide floods quay"),
+        ("Tide floods the", "Tide floods the old quay", "Tide floods the old quay"),
+    ],
+)
+def test_a_news_story_has_its_declared_headline(headline, shown, title):
+    story = linked({"@type": "NewsArticle", "headline": headline})
+    assert metadata(f"{story}<h1>{shown}</h1>").title == (title or "Tide floods quay")
+
+
+@pytest.mark.parametrize(
+    ("html", "author"),
+    [
+        (
+            '<a href="/author/desk">News Desk</a> <a href="/author/desk">Reporter</a>, '
+            '<a href="/author/port">Port Office</a>',
+            "News Desk; Port Office",
+        ),
+        ("<p>By <b>News Desk</b> and <b>Port Office</b> | 3 May</p>", "News Desk; Port Office"),
+        (
+            '<div class="x_authorBox"><b class="x_authorName">News Desk</b>'
+            '<i class="author-role">Reporter</i></div>',
+            "News Desk",
+        ),
+        ("<p>By noon the tide was in.</p>", None),
+        ('<a href="https://e.test/licenses/by/4.0">CC BY</a>', None),
+        ('<a href="/author/desk">' + "<b></b>" * 130 + '</a><p class="author">Far Off</p>', None),
+        (
+            '<meta property="og:site_name" content="Sea"><meta name="author" content="Sea">'
+            '<meta name="articleAuthor" content="News Desk">',
+            "News Desk; Sea",
+        ),
+    ],
+    ids=range(7),
+)
+def test_authors(html, author):
+    assert metadata(f"<h1>Tides</h1>{html}").author == author
+
+
+def test_wrapped_linked_data_and_a_dated_address():
+    script = linked({"@type": "Article", "author": {"givenName": "News", "familyName": "Desk"}})
+    html = script.replace(">{", ">//<![CDATA[\n{").replace("}<", "};//]]><")
+    html += '<meta property="og:url" content="https://e.test/2021/05/03/tides">'
+    assert metadata(html) == Metadata(None, "News Desk", date(2021, 5, 3))
 
 
 def test_linked_data_with_a_graph():

@@ -50,8 +50,9 @@ _LANGUAGE_ALIASES = dict(
     chi:zh chinese:zh kor:ko lat:la iw:he""".split()
 )
 
-_BY = re.compile(
-    r"^(?:(?:(?:written|posted|published|story|words|text) )?(?:by|von|par|por)\b:? "
+BY = re.compile(
+    r"^(?:(?:(?:written|posted|published|story|words|text|opinion|reported) )?"
+    r"(?:by|von|par|por)\b:? "
     r"|(?:authors?|autor(?:in)?|作者|著者|文) ?[:：/] ?|author )",
     re.IGNORECASE,
 )
@@ -59,7 +60,7 @@ _NOT_A_NAME = re.compile(
     r"https?:|www\.|^@|[{}<>]|^\W*$|^\d+$|^(?:null|none|unknown|by|(?:no )?author)$", re.I
 )
 _ADDRESS_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
-_LONGEST_NAME = 120
+_LONGEST_NAME = 200
 
 
 def parse_date(text: str) -> datetime.date | None:
@@ -104,7 +105,7 @@ def join_names(names: Iterable[str]) -> str | None:
     """Return the distinct names among these, without "By", with semicolons between them."""
     cleaned: dict[str, None] = {}
     for name in names:
-        name = _BY.sub("", collapse(name)).strip(" ,|·•-–")
+        name = BY.sub("", collapse(name)).strip(" ,|·•-–")
         if match := _ADDRESS_WITH_NAME.fullmatch(name[:_LONGEST_NAME]):
             name = match[1]
         if len(name) <= _LONGEST_NAME and not _NOT_A_NAME.search(name):

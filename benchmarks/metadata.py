@@ -2,8 +2,8 @@
 
     python -m benchmarks.metadata DATA [--misses]
 
-Sites are cut into two halves by a hash of their host. Rules are written from the `tuning` half,
-whose wrong values --misses lists; the `held-out` half is only ever scored.
+Sites are cut into two halves by a hash of their host. --misses lists the wrong values of the
+`tuning` half, so that a change can be made from that half and judged on the other.
 """
 
 import argparse

@@ -83,6 +83,11 @@ def test_authors(html, author):
     assert metadata(f"<h1>Tides</h1>{html}").author == author
 
 
+def test_a_byline_under_a_lesser_heading():
+    html = "<title>Tides</title><h2>Menu</h2><h2>Tides</h2><p>By News Desk</p>"
+    assert metadata(html).author == "News Desk"
+
+
 def test_wrapped_linked_data_and_a_dated_address():
     script = linked({"@type": "Article", "author": {"givenName": "News", "familyName": "Desk"}})
     html = script.replace(">{", ">//<![CDATA[\n{").replace("}<", "};//]]><")

@@ -36,6 +36,8 @@ def html_metadata(tree: NodeTree) -> Metadata:
         headlines={n: shown_text(tree, n) for n in nodes_named(tree, "h1", _MOST_HEADLINES)},
     )
     title, headline = choose_title(titles, sites, page.is_news)
+    if headline is None and title:
+        headline = _lesser_headline(tree, title)
     languages = [tree.attributes[0].get(name) for name in ("lang", "xml:lang")]
     languages += page.meta(*_LANGUAGE_NAMES)
     return Metadata(
@@ -44,6 +46,12 @@ def html_metadata(tree: NodeTree) -> Metadata:
         published=next(filter(None, _dates(page, tree, headline)), None),
         language=next(filter(None, map(parse_language, filter(None, languages))), None),
     )
+
+
+def _lesser_headline(tree: NodeTree, title: str) -> int | None:
+    """Return the `h2` or `h3` that shows the title of a page without an `h1`."""
+    nodes = (node for tag in ("h2", "h3") for node in nodes_named(tree, tag, _MOST_HEADLINES))
+    return next((n for n in nodes if name_key(shown_text(tree, n)) == name_key(title)), None)
 
 
 def _author(lists: Iterator[list[str]], sites: list[str]) -> str | None:

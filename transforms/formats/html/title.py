@@ -96,7 +96,7 @@ def _news_title(given: Titles, shown: str, site_keys: set[str]) -> str | None:
         if some and name_key(title := _cleaned(some[0])) not in site_keys
     ]
     shown_key = name_key(shown)
-    if not titles or (shown and any(name_key(title).startswith(shown_key) for title in titles)):
+    if not titles or (shown and name_key(titles[0]).startswith(shown_key)):
         return None
     # A declared headline that only stops short has been cut to a length.
     return None if shown_key.startswith(name_key(titles[0])) else titles[0]

@@ -6,12 +6,11 @@ outline whose texts are `Excerpt`s gives the same passages, made of pieces that 
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple, SupportsIndex
 
 from schemas.mark import Mark
 from schemas.outline import Block, Outline
-from transforms.linearize.marks import mark_edges
+from transforms.linearize.marks import plain_signs
 
 Pieces = list[str]
 
@@ -62,13 +61,14 @@ def stretches(pieces: Iterable[str]) -> list[Stretch]:
 
 
 def plain_pieces(text: str, marks: tuple[Mark, ...]) -> Pieces:
-    """Return a text with `~~` around what is struck out, as pieces that keep their origin."""
+    """Return a text with its signs, such as `~~` around what is struck out, between its pieces."""
     if not marks:
         return [text]
-    cuts = [offset for offset, _, mark in mark_edges(marks) if mark.kind == "strikethrough"]
-    return [p for start, end in pairwise([0, *cuts, len(text)]) for p in ("~~", text[start:end])][
-        1:
-    ]
+    pieces, start = [], 0
+    for offset, sign in plain_signs(marks):
+        pieces += text[start:offset], sign
+        start = offset
+    return [*pieces, text[start:]]
 
 
 def slice_pieces(pieces: Pieces, ranges: Iterable[tuple[int, int]]) -> Iterable[Pieces]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from schemas.outline import Block, Outline
@@ -72,13 +73,17 @@ def _is_aside(text: str) -> bool:
 
 def _lines_above(blocks: list[Block], index: int) -> Iterator[Block]:
     """Yield the blocks that lead into a table, upwards as far as a heading or a sentence."""
+    is_named = False
     for block in reversed(blocks[max(index - _MOST_LINES, 0) : index]):
-        if block.table or block.figure or not block.text:
+        text = block.text
+        # Above a heading, only a sentence that announces tables still speaks of this one.
+        if block.table or block.figure or not text or (is_named and text[-1] != ":"):
             return
         yield block
-        is_prose = len(block.text) > _LONGEST_LINE or block.text.endswith((".", ":", "。"))
-        if (is_prose or block.kind == "heading") and not _is_aside(block.text):
-            return
+        if not _is_aside(text):
+            if len(text) > _LONGEST_LINE or text[-1] in ".:。":
+                return
+            is_named = block.kind == "heading"
 
 
 def _introduction(block: Block) -> str:
@@ -137,13 +142,14 @@ def _standing_in(blocks: list[Block], index: int) -> Measure | None:
     text = blocks[index].text
     if not _SCALE_HINT.search(text):
         return None
-    # Such a note may stand under the heading of a whole part, with prose and no table after it.
-    under_heading = index > 0 and (
-        blocks[index - 1].kind == "heading" or blocks[index - 1].text.isupper()
-    )
-    after = blocks[index + 1 : index + _MOST_LINES]
-    if under_heading and text_kind(text) == TextKind.MEASURE and not any(b.table for b in after):
-        return stated_measure(text)
+    # Such a note may stand under the title of a whole part, with prose and no table after it.
+    asides = [m for m in map(stated_measure, _BRACKETS.findall(text)) if m.money_only or m.excepted]
+    if asides and asides[0].scale and len(text) <= 2 * _LONGEST_LINE and text[-1] not in ".:":
+        after = takewhile(
+            lambda block: not block.table, blocks[index + 1 : index + 1 + _MOST_LINES]
+        )
+        if any(len(block.text) > _LONGEST_LINE for block in after):
+            return asides[0]
     return _standing_measure(text)
 
 

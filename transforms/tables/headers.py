@@ -54,7 +54,7 @@ def infer_layout(table: Table, limits: Limits) -> HeaderLayout:
             rows[cell.row].append(cell)
     roles: list[Role] = ["body"] * height
     filled = [row for row in rows if row]
-    top = filled[: _count_top_rows(filled, width)]
+    top = filled[: count_top_rows(filled, width)]
     for index, row in enumerate(top):
         is_note = is_label_row(row, width) or _is_unit_line(row, top[index + 1 :])
         roles[row[0].row] = "note" if is_note else "head"
@@ -87,7 +87,7 @@ def _is_unit_line(row: list[Cell], below: list[list[Cell]]) -> bool:
     return len(row) == 1 and bool(below) and (bracketed or text_kind(cell.text) == TextKind.MEASURE)
 
 
-def _count_top_rows(rows: list[list[Cell]], width: int) -> int:
+def count_top_rows(rows: list[list[Cell]], width: int) -> int:
     """Count the rows down to the last column header, with the titles and notes among them."""
     if width == 1:
         return int(len(rows) > 1 and rows[0][0].is_header)

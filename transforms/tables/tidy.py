@@ -33,7 +33,7 @@ def with_tidy_tables(outline: Outline) -> Outline:
 def tidy(table: Table) -> Table:
     """Return a table in which each value is one cell, and each row and column is needed."""
     cells = [
-        _without_leader(cell) if cell.text.endswith(("..", ". .", "…", "·")) else cell
+        _trimmed(cell) if cell.text.endswith(("..", ". .", "…", "·", " )")) else cell
         for cell in table.cells
         if cell.text
     ]
@@ -49,8 +49,11 @@ def tidy(table: Table) -> Table:
     return replace(table, cells=cells)
 
 
-def _without_leader(cell: Cell) -> Cell:
+def _trimmed(cell: Cell) -> Cell:
+    """Take off a dot leader, or the space before a negative number's closing bracket."""
     text = _LEADER.sub("", cell.text) if len(cell.text) < 500 else cell.text
+    if text.endswith(" )") and is_number(text):
+        text = text[:-2] + ")"
     return cell if text == cell.text else replace(cell, text=text, marks=())
 
 

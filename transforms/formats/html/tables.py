@@ -154,7 +154,7 @@ class TableReader:
 
     def _read_row(self, row: list[int], in_head: bool) -> list[Cell]:
         tree, keep = self._tree, self._page.keep
-        tags, ends = tree.tags, tree.ends
+        tags = tree.tags
         cells = []
         # Only the first cells of a row can be its headers, whose indentation matters.
         to_measure = 2
@@ -162,8 +162,6 @@ class TableReader:
             marks: tuple[Mark, ...] = ()
             if not keep[node]:
                 text = ""
-            elif ends[node] == node + 2 and tags[node + 1] == TEXT:
-                text = collapse(tree.texts[node + 1]) if keep[node + 1] else ""
             else:
                 text, marks = self._cell_reader.read(node)
                 text = text or self._image_text(node)

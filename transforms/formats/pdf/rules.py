@@ -25,6 +25,8 @@ def find_rules(strokes: Floats, fills: Floats) -> tuple[list[Rule], list[Rule]]:
         hidden = white.copy()
         hidden[white] = ~_covered(middles, shades, 1.5).any(axis=1)
         strokes = strokes[~hidden]
+    strips = _are_strips(strokes, shades)
+    strokes, shades = strokes[~strips], np.vstack([shades, strokes[strips][:_MOST_FILLS]])
     wide = strokes[:, 2] - strokes[:, 0] >= strokes[:, 3] - strokes[:, 1]
     flip = [1, 0, 3, 2, 4]
     level = _level_rules(strokes[wide], shades)
@@ -58,6 +60,14 @@ def turn_drawing(drawing: Drawing, turn: int) -> Drawing:
     )
     boxes = (turn_all(rows, turn) for rows in (drawing.paths, drawing.curves, drawing.images))
     return Drawing(level, upright, *boxes)
+
+
+def _are_strips(strokes: Floats, shades: Floats) -> np.ndarray:
+    """Tell narrow cells of a shaded row from strokes: they match a shade in height and colour."""
+    rows = {(round(top), round(bottom), colour) for _, top, _, bottom, colour in shades.tolist()}
+    if not rows:
+        return np.zeros(len(strokes), bool)
+    return np.array([(round(s[1]), round(s[3]), s[4]) in rows for s in strokes.tolist()], bool)
 
 
 def _covered(points: Floats, areas: Floats, margin: float = 0) -> np.ndarray:

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from schemas.table import Cell, Table
 from transforms.formats.pdf.geometry import Box
-from transforms.formats.pdf.scripts import join_lines
 from transforms.formats.pdf.tables.layout import TableLayout
 from transforms.formats.pdf.tables.rows import Entry, Grid, find_rows
 from transforms.formats.pdf.tables.spans import find_spans
@@ -24,7 +23,7 @@ def finish_table(grid: Grid, page: int, turn: int) -> Table:
         Cell(
             entry.start,
             entry.first,
-            join_lines([piece.text for piece in entry.pieces]),
+            entry.text,
             entry.end + 1 - entry.start,
             entry.last + 1 - entry.first,
             is_header=entry.start < depth and _is_set_apart(grid, depth),

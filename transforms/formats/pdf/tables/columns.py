@@ -52,7 +52,10 @@ def place_pieces(pieces: list[Piece], dividers: list[Divider], uprights: list[Ru
         piece = part
         if last > first:
             last = _last_before_wall(piece, first, last, dividers, uprights)
-        if placed and placed[-1].row == piece.row and placed[-1].last >= first:
+        beside = placed[-1] if placed and placed[-1].row == piece.row else None
+        if beside and first <= beside.last < last and piece.left - beside.right > 2 * piece.size:
+            first = beside.last + 1  # A wide header reaches into the column of the corner's text.
+        if beside and beside.last >= first:
             before = placed.pop()
             first, last = min(first, before.first), max(last, before.last)
             piece = make_piece(before.words + piece.words, piece.row)

@@ -15,6 +15,7 @@ from transforms.formats.pdf.tables.regions import (
     aligned_regions,
     extend_ruled,
     ruled_regions,
+    with_statements,
 )
 from transforms.formats.pdf.tables.rows import Grid
 from transforms.limits import Limits
@@ -61,19 +62,20 @@ def find_tables(
     def consider(region: Region) -> None:
         near = page.within(region.top, region.bottom, region) + guests
         lines = [line for line in near if region.holds(line) and line not in page.captions]
-        layout = lay_out(region, lines, page.drawing)
+        layout = lay_out(region, lines, page.drawing, region.is_statement)
         if not layout or len(layout.cores) < 2:
             return
         if (layout.pieces[-1].row + 1) * len(layout.cores) > limits.max_table_cells:
             message = f"a table on page {number} has too many cells; raise --max-table-cells"
             raise DocumentError("table_too_large", message)
         if could_be_table(grid := build_grid(layout)):
-            sure = is_table(grid, page.drawing, region.ruled, amid_prose)
+            sure = is_table(grid, page.drawing, region, amid_prose)
             found.append(FoundTable(*layout.box.edges, sure, lines, grid, number, turn))
 
-    for region in ruled_regions(page):
+    for region in with_statements(ruled_regions(page), page):
         if is_free(region):
-            consider(extend_ruled(region, page, found))
+            is_whole = region.is_statement or not region.ruled
+            consider(region if is_whole else extend_ruled(region, page, found))
     for region in aligned_regions(page, found):
         if is_free(region):
             consider(region)

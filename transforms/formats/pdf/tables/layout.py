@@ -23,6 +23,8 @@ class TableLayout:
     # For each divider, whether a rule runs along it anywhere.
     ruled: list[bool]
     size: float
+    # Whether it was found by its numbers. Shading and a stray wall then part no cells.
+    is_open: bool
 
     def rules_between(self, top: float, bottom: float) -> list[Rule]:
         start = bisect_right(self.level, top, key=_height)
@@ -42,10 +44,11 @@ def _height(rule: Rule) -> float:
     return rule.top
 
 
-def lay_out(region: Box, lines: list[Line], drawing: Drawing) -> TableLayout | None:
+def lay_out(region: Box, lines: list[Line], drawing: Drawing, is_open: bool) -> TableLayout | None:
     """Find the columns of a region's lines. None if it has no text."""
     near = region.padded(3)
     upright = [rule for rule in drawing.upright if near.distance(rule) <= 0 and rule.height > 6]
+    upright = [] if is_open else upright
     pieces = cut_pieces(lines, upright)
     if not pieces:
         return None
@@ -65,7 +68,9 @@ def lay_out(region: Box, lines: list[Line], drawing: Drawing) -> TableLayout | N
     ]
     level.sort(key=_height)
     size = sorted(piece.size for piece in pieces)[len(pieces) // 2]
-    return TableLayout(box, pieces, xs, cores, level, upright, [d.ruled for d in dividers], size)
+    return TableLayout(
+        box, pieces, xs, cores, level, upright, [d.ruled for d in dividers], size, is_open
+    )
 
 
 def _underlines(rule: Rule, pieces: list[Piece]) -> bool:

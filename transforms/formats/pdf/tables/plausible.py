@@ -7,6 +7,7 @@ import numpy as np
 
 from transforms.formats.pdf.geometry import centred_in
 from transforms.formats.pdf.page import Drawing
+from transforms.formats.pdf.tables.regions import Region
 from transforms.formats.pdf.tables.rows import Grid
 from transforms.formats.pdf.text_shapes import MARKER, length
 from transforms.text.numbers import is_number
@@ -19,13 +20,12 @@ def could_be_table(grid: Grid) -> bool:
     return grid.width > 1 and len(grid.rows) > 1 and len(grid.entries) > 2
 
 
-def is_table(grid: Grid, drawing: Drawing, ruled: bool, amid_prose: bool) -> bool:
+def is_table(grid: Grid, drawing: Drawing, region: Region, amid_prose: bool) -> bool:
     """The test for a region with no caption to vouch for it."""
     full = [row for row in grid.slots if len(set(row) - {None}) > 1]
     if not could_be_table(grid) or len(full) < 2 or _is_chart(grid, drawing):
         return False
-    pieces = grid.layout.pieces
-    filled = grid.filled
+    pieces, filled, ruled = grid.layout.pieces, grid.filled, region.ruled
     words = [word for piece in pieces for word in piece.words]
     if sum(word.font.math or word.text == "=" for word in words) > 0.25 * len(words):
         return False
@@ -37,6 +37,8 @@ def is_table(grid: Grid, drawing: Drawing, ruled: bool, amid_prose: bool) -> boo
     rules = sum(bool(grid.layout.rules_between(a.y, b.y)) for a, b in pairwise(grid.rows))
     if ruled and walled and rules:
         return filled > 0.25
+    if region.is_statement and not _is_contents(texts) and (grid.width > 2 or len(full) > 2):
+        return not _is_listing(grid, amid_prose) or ruled
     # A table of ticks is mostly empty, but has all its headers.
     headed = None not in grid.slots[0][1:] and len(texts[0]) > 0.8 * len(grid.rows)
     if (

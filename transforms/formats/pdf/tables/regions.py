@@ -18,6 +18,8 @@ from transforms.formats.pdf.geometry import (
     split_at_gaps,
 )
 from transforms.formats.pdf.page import Drawing, Line, Rule
+from transforms.formats.pdf.tables.pieces import with_note_marks
+from transforms.formats.pdf.tables.statements import Statement, find_statements, text_row
 from transforms.formats.pdf.text_shapes import MARKER, length
 from transforms.text.numbers import is_number
 
@@ -35,6 +37,8 @@ class Region(Box):
     """A possible table."""
 
     ruled: bool
+    # Whether it has columns of numbers under headers.
+    is_statement: bool = False
 
 
 @dataclass(slots=True)
@@ -258,6 +262,42 @@ def _labels_beside(
         for line in labels
     )
     return labels if level > max(3, 0.8 * len(labels), 0.5 * len(heights)) and not foreign else []
+
+
+def with_statements(ruled: list[Region], page: Surroundings) -> list[Region]:
+    """Return the runs of numbers, each with the ruled regions that it meets, then the others."""
+    walls, found = page.prose | page.captions, list[Region]()
+    rows = rows_of(with_note_marks(page.lines))
+    parts = [text_row(part, walls) for row in rows for part in _stretches(row, page)]
+    statements, upright = find_statements(parts), page.drawing.upright
+    for a, b in pairwise(statements):
+        if b.stands_apart:  # Their rules make one region of tables that have the same width.
+            both = [region for region in ruled if max(region.distance(a), region.distance(b)) < -2]
+            ruled = [r for r in ruled if r not in both or a.is_walled(r, upright)]
+    for statement in statements:
+        met = [region for region in [*found, *ruled] if region.distance(statement) < -2]
+        if whole := _with_rules(statement, met, page):
+            found = [region for region in found if region not in met]
+            ruled = [region for region in ruled if region not in met]
+            found.append(Region(*whole.edges, bool(met), statement.is_headed or bool(met)))
+    return found + ruled
+
+
+def _with_rules(statement: Statement, met: list[Region], page: Surroundings) -> Box | None:
+    """Return the box of a statement and its ruled regions. None if they do better without it."""
+    box = statement.beside_prose(met)
+    if box is None or any(statement.is_walled(region, page.drawing.upright) for region in met):
+        return None
+    whole = bounds([box, *met])
+    # Where there are captions, the rules of a table go from its top to its bottom.
+    is_known = any(r.padded(3).shared_area(whole) > 0.99 * whole.area for r in met)
+    if (is_known and page.captions) or any(map(whole.holds, page.captions)):
+        return None
+    # Lone lines between the last record and a last rule are notes, or the page's number.
+    below = page.within(box.bottom, whole.bottom, whole)
+    if below and below[0].top > box.bottom + 2 and len(rows_of(below)) == len(below):
+        whole.bottom = min(box.bottom + _SAME_END, below[0].top)
+    return whole
 
 
 def aligned_regions(page: Surroundings, taken: Sequence[Box]) -> list[Region]:

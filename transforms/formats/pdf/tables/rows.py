@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from transforms.formats.pdf.geometry import Box, Span, bounds
+from transforms.formats.pdf.scripts import join_lines
 from transforms.formats.pdf.tables.layout import TableLayout
 from transforms.formats.pdf.tables.pieces import Piece
 
@@ -19,6 +20,10 @@ class Entry(Box):
     last: int
     start: int = 0
     end: int = 0
+
+    @property
+    def text(self) -> str:
+        return join_lines([piece.text for piece in self.pieces])
 
     @property
     def columns(self) -> range:
@@ -123,9 +128,9 @@ def _merge_rows(rows: list[list[Entry]], layout: TableLayout) -> list[list[Entry
     if not steps:
         return rows
     pitch = median(b.y - a.y for a, b in steps)
-    densely_ruled = sum(bool(layout.rules_between(a.y, b.y)) for a, b in steps) > max(
-        1, 0.6 * len(steps)
-    )
+    densely_ruled = not layout.is_open and sum(
+        bool(layout.rules_between(a.y, b.y)) for a, b in steps
+    ) > max(1, 0.6 * len(steps))
 
     def apart(upper: list[Entry], lower: list[Entry], own: list[Entry]) -> bool:
         top, bottom = _own_box(upper).y, _own_box(lower).y

@@ -3,33 +3,28 @@
 import math
 from itertools import pairwise
 
+from schemas.table import Cell
 from transforms.formats.pdf.geometry import bounds
 from transforms.formats.pdf.tables.rows import Entry, Grid
+from transforms.tables.headers import count_top_rows
 from transforms.text.numbers import is_number
 
-_DEEPEST_HEADER = 5
+_SAMPLE_ROWS = 20
 _WIDEST_GROUP = 24
 
 
 def count_header_rows(grid: Grid) -> int:
-    """Return how many rows come before the first full rule or the first row of values."""
-    depth = 1
-    for row in range(min(_DEEPEST_HEADER, len(grid.rows) - 1)):
-        below = [entry for entry in grid.starting_in(row + 1) if entry.first]
-        values = sum(is_number(entry.pieces[0].text) for entry in below)
-        labelled = grid.slots[row + 1][0] in grid.starting_in(row + 1)
-        closed = all(grid.ruled_under(row, column) for column in range(grid.width))
-        complete = all(any(r[c] for r in grid.slots[: row + 1]) for c in range(1, grid.width))
-        grouping = any(entry.last > entry.first for entry in grid.starting_in(row))
-        if closed and ((complete and not grouping) or (labelled and (values or row))):
-            return row + 1
-        if labelled and (2 * values > len(below) or not below) and complete:
-            return row + 1
-        if not complete or grouping or not labelled:
-            depth = row + 2
-        elif not any(grid.ruled_under(r, 0) for r in range(row, min(row + 3, len(grid.rows) - 2))):
-            break
-    return min(depth, len(grid.rows) - 1, 3)
+    """Return how many rows are headers, by their text before any of it is stretched."""
+    rows = [
+        [
+            Cell(row, e.first, e.text, e.end + 1 - row, e.last + 1 - e.first)
+            for e in grid.starting_in(row)
+        ]
+        for row in range(min(len(grid.rows), _SAMPLE_ROWS))
+    ]
+    filled = [row for row in rows if row]
+    top = filled[: count_top_rows(filled, grid.width)]
+    return min(top[-1][0].row + 1 if top else 1, len(grid.rows) - 1)
 
 
 def find_spans(grid: Grid) -> int:
@@ -135,6 +130,8 @@ def _between_rules(grid: Grid, column: int, depth: int) -> None:
     count = len(grid.rows)
     cuts = [0, *(row + 1 for row in range(count - 1) if grid.ruled_under(row, column)), count]
     for start, end in pairwise(cuts) if len(cuts) > 2 else ():
+        if grid.layout.is_open and start < depth < end:
+            continue
         found = {row[column] for row in grid.slots[start:end]}
         if len(found) != 2 or None not in found:
             continue
@@ -192,5 +189,5 @@ def _sections(grid: Grid, depth: int) -> None:
         ruled_off = grid.ruled_under(row - 1, grid.width - 1) and grid.ruled_under(
             row, grid.width - 1
         )
-        if centred or (entry.first == 0 and (entry.last or ruled_off)):
+        if centred or (entry.first == 0 and (entry.last or ruled_off) and not layout.is_open):
             grid.stretch(entry, entry.start, entry.end, 0, grid.width - 1)

@@ -1,0 +1,244 @@
+"""Finds tables by their columns of numbers, as in accounts, whose rules are only under totals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, permutations
+from statistics import median
+
+from transforms.formats.pdf.geometry import Box, bounds
+from transforms.formats.pdf.page import Line, Rule, Word
+from transforms.formats.pdf.tables.pieces import without_leaders
+from transforms.formats.pdf.text_shapes import DOT_LEADER
+from transforms.tables.kinds import YEAR, TextKind, text_kind
+from transforms.text.numbers import CURRENCIES
+
+# In font sizes: the widest gap between rows of the body and of the header, and how far the right
+# edges of a column's numbers may differ.
+_BODY_GAP, _HEAD_GAP, _RAGGED = 4.0, 1.6, 0.9
+# How many lines without numbers may stand between two records.
+_MOST_LABELS = 7
+# Longer text to the right of the last values is a column of remarks, or of the page.
+_LONGEST_REMARK = 20
+# In font sizes: how far the name of a section may stand to the left of its records.
+_OUTDENT = 6
+_WORD = re.compile(r"[^\W\d_]{2}")
+_LABEL = re.compile(r"[^\W\d_]{2}|^\d")
+_SIGNS = frozenset([*CURRENCIES, "%", ")", "%)", ")%"])
+_VALUES = (TextKind.QUANTITY, TextKind.NOTHING, TextKind.YEAR)
+
+
+@dataclass(slots=True, eq=False)
+class TextRow(Box):
+    """Lines side by side, and the words among them that stand apart as values."""
+
+    lines: list[Line]
+    values: list[Word]
+    # Whether it is prose or a caption, which no table runs across.
+    is_wall: bool
+
+
+def text_row(lines: list[Line], walls: set[Line]) -> TextRow:
+    """Return a row with its values. Years alone, or one dash, make no record."""
+    values = [word for line in lines[1:] for word in _values(line)]
+    if DOT_LEADER.search(lines[0].text):
+        values[:0] = _values(lines[0])
+    kinds = [text_kind(word.text) for word in values]
+    if TextKind.QUANTITY not in kinds and kinds.count(TextKind.NOTHING) < 2:
+        values = []
+    return TextRow(*bounds(lines).edges, lines, values, not values and not walls.isdisjoint(lines))
+
+
+def _values(line: Line) -> list[Word]:
+    """Return the numbers that fill a line, or that end it after a dot leader."""
+    words = [word for word in without_leaders(line) if word.text not in _SIGNS]
+    start = len(words)
+    while start and text_kind(words[start - 1].text) in _VALUES and words[start - 1].text[0] != "[":
+        start -= 1
+    if 0 < start < len(words) and words[start].left - words[start - 1].right < 0.8 * line.size:
+        return []
+    return words[start:]
+
+
+@dataclass(slots=True, eq=False)
+class Statement(Box):
+    """A run of records, with its column headers if it has any."""
+
+    records: list[TextRow]
+    is_headed: bool
+    # Whether its own dates, or some text before it, part it from the statement above.
+    stands_apart: bool
+
+    def beside_prose(self, ruled: Sequence[Box]) -> Box | None:
+        """Return the box without the page's other column, given the ruled regions that it meets.
+
+        None where it is not clear what is part of the table.
+        """
+        if any(
+            a.x_overlap(b) < 0 < a.y_overlap(b) and self._has_labels(a)
+            for a, b in permutations(ruled, 2)
+        ):
+            return None
+        left, right, rules = self.left, self.right, bounds(ruled) if ruled else None
+        last = max(row.values[-1].right for row in self.records)
+        ends = [row.lines[-1] for row in self.records]
+        if rules and rules.right > last - 3:
+            right = rules.right
+        if any(last < line.left < right and len(line.text) > _LONGEST_REMARK for line in ends):
+            return None
+        starts = [row.lines[0] for row in self.records]
+        running = sum(len(line.words) > 5 and line.text[0].islower() for line in starts)
+        if rules and self._has_labels(rules):
+            left = rules.left
+        elif 2 * running >= len(starts):
+            return None
+        return Box(left, self.top, right, self.bottom)
+
+    def is_walled(self, region: Box, upright: list[Rule]) -> bool:
+        """Tell whether lines are drawn between most columns. They then say more than the text."""
+        inner = region.padded(-3)
+        walls = {round(r.left / 3) for r in upright if r.drawn and r.height > 6 and inner.holds(r)}
+        return 2 * len(walls) >= median(len(row.values) for row in self.records)
+
+    def _has_labels(self, box: Box) -> bool:
+        """Tell whether most of the records that pass through a box have words inside it."""
+        rows = [row for row in self.records if box.top < row.y < box.bottom]
+        firsts = [next(filter(box.holds, row.lines), None) for row in rows]
+        return 2 * sum(bool(line and _WORD.search(line.text)) for line in firsts) > len(rows)
+
+
+def find_statements(rows: list[TextRow]) -> list[Statement]:
+    """Return the runs of labelled records. One or two count only under dated headers."""
+    found: list[Statement] = []
+    start = floor = 0
+    before: list[Box] = []
+    while start < len(rows):
+        if not rows[start].values:
+            start += 1
+            continue
+        end, columns = _run_of_records(rows, start)
+        records = [row for row in rows[start:end] if row.values]
+        extent, edge = bounds(records), min(column.left for column in columns)
+        head = _head(rows[floor:start], records, edge)
+        over = (line for row in head for line in row.lines if line.right > edge)
+        dated = any(YEAR.search(line.text) for line in over)
+        labelled = sum(bool(_LABEL.search(row.lines[0].text)) for row in records)
+        texts = sum(bool(_WORD.search(line.text)) for row in records for line in row.lines)
+        is_numeric = 2 * sum(len(row.values) for row in records) >= texts
+        if 2 * labelled >= len(records) and is_numeric and (dated or len(records) > 2):
+            tail = _wrapped_tail(rows[end : end + _MOST_LABELS], rows[start:end], edge)
+            reach = extent.padded(_OUTDENT * records[0].values[0].size)
+            own = [row for row in head + rows[start:end] + tail if row.left > reach.left]
+            between = (row for row in rows[floor : start - len(head)] if len(row.lines) == 1)
+            apart = bool(head) and (
+                dated
+                or any(row.x_overlap(extent) > extent.width / 2 for row in between)
+                or not all(
+                    any(_lines_up(v, column) for column in before) for v in records[0].values
+                )
+            )
+            found.append(Statement(*bounds(own).edges, records, bool(head), apart))
+            floor, before = end + len(tail), columns
+        start = end
+    return found
+
+
+def _run_of_records(rows: list[TextRow], start: int) -> tuple[int, list[Box]]:
+    """Return where the records that share their columns end, and the first value of each column."""
+    columns: list[Box] = list(rows[start].values)
+    end, em = start + 1, rows[start].values[0].size
+    extent = Box(*rows[start].edges)
+    for index in range(start + 1, len(rows)):
+        row, edge = rows[index], min(column.left for column in columns)
+        if row.x_overlap(extent) < 0 and row.is_wall:
+            continue
+        if row.top - rows[index - 1].bottom > _BODY_GAP * em or index - end > _MOST_LABELS:
+            break
+        if not row.values:
+            if _is_label(row, edge, extent):
+                continue
+            break
+        new = [v for v in row.values if not any(_lines_up(v, column) for column in columns)]
+        crosses = any(value.x_overlap(column) > 0 for value in new for column in columns)
+        if len(new) == len(row.values) and (crosses or index > end or len(columns) < 2):
+            break
+        columns += [v for v in new if all(v.x_overlap(column) < 0 for column in columns)]
+        end, extent = index + 1, bounds([extent, row])
+    return end, columns
+
+
+def _lines_up(value: Word, column: Box) -> bool:
+    ragged = _RAGGED * value.size
+    return abs(value.right - column.right) < ragged or abs(value.x - column.x) < ragged / 2
+
+
+def _is_label(row: TextRow, edge: float, extent: Box) -> bool:
+    """Tell a section's name or a line of a long label from a header, a heading and a sentence."""
+    if len(row.lines) > 1:
+        return row.right < edge
+    line = row.lines[0]
+    if row.right < edge:
+        return not (row.is_wall and row.width > 0.75 * extent.width)
+    # A name may be centred, or run on over the empty cells beside it.
+    centred = abs(row.x - extent.x) < line.size and row.width < 0.6 * extent.width
+    runs_on = row.left < extent.left + 3 * line.size and row.right < extent.right - 8 * line.size
+    return (
+        not row.is_wall and (line.text.isupper() or line.text[-1] == ":") and (centred or runs_on)
+    )
+
+
+def _head(above: list[TextRow], body: list[TextRow], edge: float) -> list[TextRow]:
+    """Return the rows from the top of the column headers down to the first record."""
+    extent, em = bounds(body), body[0].values[0].size
+    labels = [line.right for row in body for line in row.lines[:1] if line.right < edge]
+    stub_end = max(extent.left, min(max(labels, default=edge - 6 * em), edge - 6 * em))
+    taken, below = 0, body[0]
+    for count, row in enumerate(reversed(above), 1):
+        gap = below.top - row.bottom
+        is_period = len(row.lines) == 1 and text_kind(row.lines[0].text) == TextKind.DATED
+        if (
+            gap > (_HEAD_GAP if taken and not is_period else _BODY_GAP) * em
+            or row.right > extent.right + 5 * em
+        ):
+            break
+        if _is_over_values(row, stub_end, edge, extent, first=not taken):
+            taken = count
+        elif not _is_label(row, edge, extent) or count - taken > (2 if taken else _MOST_LABELS):
+            break
+        elif taken and gap < -0.2 * em:
+            taken = count  # A line of the corner, between the lines of the headers beside it.
+        elif taken and gap > 0.6 * em:
+            break
+        below = row
+    return above[len(above) - taken :]
+
+
+def _is_over_values(row: TextRow, stub_end: float, edge: float, extent: Box, first: bool) -> bool:
+    """Tell a row of column headers from a title, which is centred on the whole table."""
+    over = [line for line in row.lines if line.right > edge]
+    if not over or row.is_wall:
+        return False
+    if len(row.lines) > 1:
+        return over[0].left > stub_end or len(over) > 1
+    line = row.lines[0]
+    is_title = abs(row.x - extent.x) < 1.5 * line.size and (not first or line.text.isupper())
+    return line.left > stub_end and not is_title
+
+
+def _wrapped_tail(below: Sequence[TextRow], body: list[TextRow], edge: float) -> list[TextRow]:
+    """Return the lines that the last record's description wraps on to."""
+    last, tail = body[-1], []
+    starts = [line.left for line in last.lines if line.right < edge]
+    wraps = any(
+        not row.values and row.top - above.bottom < 0.4 * row.height
+        for above, row in pairwise(body)
+    )
+    for row in below:
+        line = row.lines[0]
+        close = row.top - last.bottom < 0.4 * line.size and line.size == body[-1].lines[0].size
+        hangs = any(abs(line.left - x) < 1 for x in starts[1:]) and wraps
+        continues = line.text[0].islower() and not row.is_wall
+        if row.values or row.right > edge or not close or not (hangs or continues):
+            break
+        tail.append(last := row)
+    return tail

@@ -43,6 +43,8 @@ _CLASSES = [
 ]
 _ATTRIBUTES = """data-lang data-language data-code-language data-enlighter-language data-code-lang
 data-tagsearch-lang language lang""".split()
+# An import, a function's or class's name, `self`.
+_PYTHON_TOKENS = frozenset(["kn", "nf", "nc", "bp"])
 _DEEPEST_WRAPPER = 4
 # An element with more nodes than this beside a listing is a part of the page, not its wrapper.
 _MOST_BESIDE = 40
@@ -62,6 +64,10 @@ def code_language(tree: NodeTree, listing: int) -> str:
             break
         if language := _named(attributes[node], is_own=False):
             return language
+        # Sphinx reads any listing of no language as Python, and then names its tokens.
+        if "highlight-default" in (attributes[node].get("class") or ""):
+            tokens = {own.get("class") for own in attributes[listing : ends[listing]]}
+            return "pycon" if "gp" in tokens else "python" if tokens & _PYTHON_TOKENS else ""
     return ""
 
 

@@ -22,7 +22,7 @@ _LINE_NUMBER = re.compile(r"\s*(\d{1,6})[.:|]?\s*")
 _LITERAL = re.compile(r"(?:^|[ -])(?:m[if]?|number|numeric|literal|constant|dv|nu0)(?: |$)")
 _NOT_IN_CODE = PREFORMATTED | HEADINGS | {"img", "table", "form", "iframe", "ul", "dl", "script"}
 _BUTTON = re.compile(r"copy|copied|run|kopieren|copi[ae]r|复制|複製|コピー", re.IGNORECASE)
-_FEWEST_NUMBERED_LINES = 3
+_FEWEST_NUMBERED_LINES = 2
 # Nested wrappers are each looked through, so the look is bounded.
 _MOST_SEARCHED = 2000
 _LARGEST_CONTROL = 12
@@ -157,7 +157,10 @@ class Listings:
         tree = self._tree
         if tree.ends[text - 1] != text + 1 or not _LINE_NUMBER.fullmatch(tree.texts[text]):
             return False
-        return not _LITERAL.search(tree.attributes[text - 1].get("class") or "")
+        get = tree.attributes[text - 1].get
+        style = get("style") or ""
+        is_only_coloured = "color" in style and not re.search("padding|margin|width", style)
+        return not (is_only_coloured or _LITERAL.search(get("class") or ""))
 
     def _is_beside_code(self, node: int) -> bool:
         """Say whether an element of a listing is a line number, a control or hidden."""

@@ -26,6 +26,7 @@ def each_line(template, between="\n"):
         ('<div class="language-yaml highlighter-rouge"><div><pre>x</pre></div></div>', "yaml"),
         ("<pre>&gt;&gt;&gt; 1 + 1</pre>", "pycon"),
         ('<div class="highlight-default notranslate"><pre>x</pre></div>', ""),
+        ('<div class="highlight-default"><pre><b class="kn">import</b> x</pre></div>', "python"),
         ('<div class="lang-de" lang="de" data-lang="de"><pre lang="en">x</pre></div>', ""),
         ('<pre class="highlight-height example">x</pre>', ""),
         ('<div class="python">' + "<br>" * 50 + "<pre>x</pre></div>", ""),
@@ -66,7 +67,9 @@ def test_code_is_one_listing_without_line_numbers(html):
     assert sketch(html) == [f"code: {CODE}"]
 
 
-@pytest.mark.parametrize("html", ["{n} {line}", '<span class="mi">{n}</span> {line}'])
+@pytest.mark.parametrize(
+    "html", ["{n} {line}", '<b class="mi">{n}</b> {line}', '<b style="color:red">{n}</b> {line}']
+)
 def test_numbers_that_are_code_stay(html):
     assert sketch(f"<pre>{each_line(html)}</pre>") == ["code: " + each_line("{n} {line}")]
 

@@ -1,12 +1,14 @@
 """Progress from the markers in the output, so it works on every runner."""
 
 import contextlib
+import multiprocessing
 import sys
 import time
 
 from tqdm import tqdm
 
 from schemas.errors import UsageError
+from transforms.formats import child
 from transforms.output.run import Run
 from transforms.storage import StorageError
 
@@ -29,8 +31,14 @@ class Progress:
             leave=False,
             smoothing=0,
         )
+        # Local workers are forked with this counter. A scan takes minutes between two markers.
+        self._pages = multiprocessing.RawValue("q", 0)
+        child.on_page.append(self._count_page)
         self._pause = _SECONDS_BETWEEN_LINES if self._bar.disable else 0
         self._next_look = time.monotonic() + self._pause
+
+    def _count_page(self) -> None:
+        self._pages.value += 1
 
     def tick(self) -> None:
         """Look for finished shards, if it is time to."""
@@ -43,6 +51,7 @@ class Progress:
         counts = self._run.counts
         done = self._total - sum(pending.shard.weight for pending in self._run.pending())
         tally = f"{counts.documents:,} done, {counts.errors.total():,} failed"
+        tally += f", {self._pages.value:,} pages recognised" if self._pages.value else ""
         if self._bar.disable:
             print(f"{time.strftime('%X')} {done / self._total:.0%}: {tally}", file=sys.stderr)
         else:
@@ -52,4 +61,5 @@ class Progress:
 
     def close(self) -> None:
         """Clear the bar."""
+        child.on_page.remove(self._count_page)
         self._bar.close()

@@ -4,8 +4,10 @@ import gc
 import logging
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from pathlib import Path
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -101,7 +103,13 @@ class Runner:
         if self.name == "dask":  # it does not hand the options to its workers
             items |= "Configure" >> beam.Map(_configured, flags)
         build(items)
-        result = pipeline.run()
+        with tempfile.TemporaryDirectory() as folder:
+            # Beam's images lack the packages of the stores, and --setup_file installs no extras.
+            if setup.setup_file and not setup.requirements_file and stores.requirements():
+                setup.requirements_file = os.path.join(folder, "requirements.txt")
+                setup.requirements_cache = setup.requirements_cache or "skip"
+                Path(setup.requirements_file).write_text("\n".join(stores.requirements()))
+            result = pipeline.run()
         if (
             options.view_as(groups.StandardOptions).no_wait_until_finish
             or options.view_as(groups.GoogleCloudOptions).template_location

@@ -1,5 +1,6 @@
 """Writes one part of a shard: a Parquet file for each dataset that has rows, then its marker."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -20,6 +21,7 @@ from transforms.text.unicode import well_formed
 ROW_GROUP_BYTES = 8 * 1024 * 1024
 # Dictionaries and statistics cost time, and help no query, on long texts that never repeat.
 _BULKY = frozenset("text markdown content html image cells spans mentions content_xpaths".split())
+_UNREAD = ("no_text_layer", "unreadable_text", "illegible", "low_ocr_confidence")
 
 
 def count_results(results: Sequence[Result], datasets: Collection[str] = DATASETS) -> Counts:
@@ -33,7 +35,9 @@ class DatasetFile:
     """A Parquet file that grows a row group at a time and appears on `commit`."""
 
     def __init__(self, folder: str, name: str, schema: pa.Schema) -> None:
-        self._file = storage.NewFile(folder, name)
+        # Polars refuses a folder that holds anything but Parquet files.
+        temporary_folder = OutputFolder(os.path.dirname(folder)).records
+        self._file = storage.NewFile(folder, name, temporary_folder)
         self._waiting: list[pa.RecordBatch] = []
         self._waiting_bytes = 0
         small = [
@@ -144,7 +148,7 @@ class PartWriter:
 
 def _has_unread_pages(result: Result) -> bool:
     warnings = result.document["warnings"] if result.document else []
-    return any(each["code"] in ("no_text_layer", "unreadable_text") for each in warnings)
+    return any(each["code"] in _UNREAD for each in warnings)
 
 
 def _to_arrow(rows: Sequence[Row], schema: pa.Schema) -> pa.RecordBatch:

@@ -82,7 +82,7 @@ def remove_leftovers(run: Run) -> None:
     folder = run.folder
     ended = set(storage.list_names(folder.begun)) - {each.shard.id for each in run.pending()}
     storage.delete([storage.join(folder.begun, name) for name in ended])
-    for each in (folder.records, folder.done, folder.begun, *map(folder.dataset, DATASETS)):
+    for each in (folder.records, folder.done, folder.begun):
         names = [name for name in storage.list_names(each) if storage.is_temporary(name)]
         storage.delete([storage.join(each, name) for name in names])
 

@@ -44,9 +44,14 @@ def check_size(markup: str, tag_count: int, limits: Limits) -> None:
 
 def checked(tree: NodeTree, limits: Limits) -> NodeTree:
     """Return a tree, unless its text takes it past `--max-nodes`."""
-    if len(tree.tags) + sum(map(len, tree.texts)) // _TEXT_PER_NODE > limits.max_nodes:
-        raise too_many_nodes(limits)
+    check_weight(len(tree.tags), sum(map(len, tree.texts)), limits)
     return tree
+
+
+def check_weight(nodes: int, characters: int, limits: Limits) -> None:
+    """Refuse a document whose nodes or blocks, with its text, pass `--max-nodes`."""
+    if nodes + characters // _TEXT_PER_NODE > limits.max_nodes:
+        raise too_many_nodes(limits)
 
 
 def check_tags(html: str, tag_count: int, limits: Limits) -> None:

@@ -269,18 +269,22 @@ def with_statements(ruled: list[Region], page: Surroundings) -> list[Region]:
     walls, found = page.prose | page.captions, list[Region]()
     rows = rows_of(with_note_marks(page.lines))
     parts = [text_row(part, walls) for row in rows for part in _stretches(row, page)]
-    statements, upright = find_statements(parts), page.drawing.upright
+    statements = [s for s in find_statements(parts) if _with_rules(s, _met(s, ruled), page)]
     for a, b in pairwise(statements):
         if b.stands_apart:  # Their rules make one region of tables that have the same width.
-            both = [region for region in ruled if max(region.distance(a), region.distance(b)) < -2]
-            ruled = [r for r in ruled if r not in both or a.is_walled(r, upright)]
+            both = _met(a, _met(b, ruled))
+            ruled = [region for region in ruled if region not in both]
     for statement in statements:
-        met = [region for region in [*found, *ruled] if region.distance(statement) < -2]
+        met = _met(statement, found + ruled)
         if whole := _with_rules(statement, met, page):
             found = [region for region in found if region not in met]
             ruled = [region for region in ruled if region not in met]
             found.append(Region(*whole.edges, bool(met), statement.is_headed or bool(met)))
     return found + ruled
+
+
+def _met(box: Box, regions: list[Region]) -> list[Region]:
+    return [region for region in regions if region.distance(box) < -2]
 
 
 def _with_rules(statement: Statement, met: list[Region], page: Surroundings) -> Box | None:

@@ -111,65 +111,70 @@ def find_statements(rows: list[TextRow]) -> list[Statement]:
     """Return the runs of labelled records. One or two count only under dated headers."""
     found: list[Statement] = []
     start = floor = 0
-    before: list[Box] = []
     while start < len(rows):
         if not rows[start].values:
             start += 1
             continue
-        end, columns = _run_of_records(rows, start)
+        end, edge = _run_of_records(rows, start)
         records = [row for row in rows[start:end] if row.values]
-        extent, edge = bounds(records), min(column.left for column in columns)
         head = _head(rows[floor:start], records, edge)
-        over = (line for row in head for line in row.lines if line.right > edge)
-        dated = any(YEAR.search(line.text) for line in over)
-        labelled = sum(bool(_LABEL.search(row.lines[0].text)) for row in records)
-        texts = sum(bool(_WORD.search(line.text)) for row in records for line in row.lines)
-        is_numeric = 2 * sum(len(row.values) for row in records) >= texts
-        if 2 * labelled >= len(records) and is_numeric and (dated or len(records) > 2):
+        dated = any(YEAR.search(n.text) for row in head for n in row.lines if n.right > edge)
+        if (dated or len(records) > 2) and _are_labelled_numbers(records):
             tail = _wrapped_tail(rows[end : end + _MOST_LABELS], rows[start:end], edge)
-            reach = extent.padded(_OUTDENT * records[0].values[0].size)
-            own = [row for row in head + rows[start:end] + tail if row.left > reach.left]
-            between = (row for row in rows[floor : start - len(head)] if len(row.lines) == 1)
-            apart = bool(head) and (
-                dated
-                or any(row.x_overlap(extent) > extent.width / 2 for row in between)
-                or not all(
-                    any(_lines_up(v, column) for column in before) for v in records[0].values
-                )
-            )
-            found.append(Statement(*bounds(own).edges, records, bool(head), apart))
-            floor, before = end + len(tail), columns
+            margin = bounds(records).left - _OUTDENT * records[0].values[0].size
+            box = bounds(row for row in head + rows[start:end] + tail if row.left > margin)
+            between = rows[floor : start - len(head)]
+            apart = bool(head and found) and (dated or _differs(records, between, found[-1]))
+            found.append(Statement(*box.edges, records, bool(head), apart))
+            floor = end + len(tail)
         start = end
     return found
 
 
-def _run_of_records(rows: list[TextRow], start: int) -> tuple[int, list[Box]]:
-    """Return where the records that share their columns end, and the first value of each column."""
-    columns: list[Box] = list(rows[start].values)
-    end, em = start + 1, rows[start].values[0].size
-    extent = Box(*rows[start].edges)
+def _are_labelled_numbers(records: list[TextRow]) -> bool:
+    labelled = sum(bool(_LABEL.search(row.lines[0].text)) for row in records)
+    texts = sum(bool(_WORD.search(line.text)) for row in records for line in row.lines)
+    return 2 * labelled >= len(records) and sum(len(row.values) for row in records) > 0.7 * texts
+
+
+def _differs(records: list[TextRow], between: list[TextRow], before: Statement) -> bool:
+    """Tell records that a sentence parts from the statement before, or that have other columns."""
+    columns = [value for row in before.records for value in row.values]
+    return any(
+        len(row.lines) == 1 and 2 * row.x_overlap(before) > before.width for row in between
+    ) or not all(any(_lines_up(value, column) for column in columns) for value in records[0].values)
+
+
+def _run_of_records(rows: list[TextRow], start: int) -> tuple[int, float]:
+    """Return where the records that share their columns end, and the x where their values start."""
+    columns = list(rows[start].values)
+    end, em, edge, extent = start + 1, columns[0].size, columns[0].left, bounds([rows[start]])
     for index in range(start + 1, len(rows)):
-        row, edge = rows[index], min(column.left for column in columns)
-        if row.x_overlap(extent) < 0 and row.is_wall:
+        row = rows[index]
+        if row.is_wall and row.x_overlap(extent) < 0:
             continue
         if row.top - rows[index - 1].bottom > _BODY_GAP * em or index - end > _MOST_LABELS:
             break
-        if not row.values:
-            if _is_label(row, edge, extent):
-                continue
+        if row.values:
+            new = [v for v in row.values if all(v.x_overlap(column) < 0 for column in columns)]
+            # A sparse row may have only values in columns that were empty so far.
+            is_sparse = len(new) == len(row.values) and index == end and len(columns) > 1
+            if not (is_sparse or any(_lines_up(v, c) for v in row.values for c in columns)):
+                break
+            columns += new
+            end, edge, extent = index + 1, min(edge, row.values[0].left), bounds([extent, row])
+        elif not _is_label(row, edge, extent):
             break
-        new = [v for v in row.values if not any(_lines_up(v, column) for column in columns)]
-        crosses = any(value.x_overlap(column) > 0 for value in new for column in columns)
-        if len(new) == len(row.values) and (crosses or index > end or len(columns) < 2):
-            break
-        columns += [v for v in new if all(v.x_overlap(column) < 0 for column in columns)]
-        end, extent = index + 1, bounds([extent, row])
-    return end, columns
+    return end, edge
 
 
-def _lines_up(value: Word, column: Box) -> bool:
-    ragged = _RAGGED * value.size
-    return abs(value.right - column.right) < ragged or abs(value.x - column.x) < ragged / 2
+def _lines_up(value: Word, column: Word) -> bool:
+    offset = min(
+        abs(value.right - column.right),
+        2 * abs(value.x - column.x),
+        4 * abs(value.left - column.left),
+    )
+    return offset < _RAGGED * value.size
 
 
 def _is_label(row: TextRow, edge: float, extent: Box) -> bool:

@@ -19,6 +19,13 @@ _SHORT_RULE = 23
 _THICKEST_RULE = 7
 _TOUCHING = 1.2
 _LARGEST_LETTER = 260
+_SPECK = 8
+_PIXELS_FOR_A_SPECK = 1500
+_DOT = 1.5
+_SHADED_PATCH = 25
+# Dotted paper differs from its blur by this much grey, and by so many times what more blur changes.
+_DOTTED = 14
+_DOTS_TO_STROKES = 6
 # Sobel's gradient, which is four times a step in grey.
 _FAINTEST_RULE = 28
 _FAINTEST_LETTER = 110
@@ -39,9 +46,44 @@ class Marks(NamedTuple):
     ruled: Pixels
 
 
+def is_speckled(marks: Marks) -> bool:
+    """Tell whether dirt or noise gives far more specks than the dots of any text would."""
+    sides = (marks.blots[:, 2:] - marks.blots[:, :2]).max(axis=1) / _unit(marks.ruled)
+    specks = np.count_nonzero(sides < _SPECK)
+    return bool(specks > max(marks.ruled.size / _PIXELS_FOR_A_SPECK, 0.5 * len(sides)))
+
+
+def despeckled(grey: Pixels) -> Pixels:
+    """Return a page without its specks, and with somewhat softer letters."""
+    return np.asarray(
+        cv2.GaussianBlur(cv2.medianBlur(grey, 3), (0, 0), 0.7 * _unit(grey)), np.uint8
+    )
+
+
+def descreened(grey: Pixels) -> Pixels:
+    """Return a page on which shading that a scanner or a fax made of dots is an even grey again."""
+    unit = _unit(grey)
+    # Dots have edges everywhere, which a blur takes away. The edges of letters outlast it.
+    soft = cv2.GaussianBlur(grey, (0, 0), _DOT * unit)
+    window = (round(_SHADED_PATCH * unit),) * 2
+    fine = cv2.blur(cv2.absdiff(grey, soft), window)
+    if not (is_dotted := fine > _DOTTED).any():
+        return grey
+    softer = cv2.GaussianBlur(soft, (0, 0), 1.5 * _DOT * unit)
+    is_dotted &= fine > _DOTS_TO_STROKES * cv2.blur(cv2.absdiff(soft, softer), window).astype(
+        np.float32
+    )
+    near = cv2.dilate(is_dotted.astype(np.uint8), _kernel(*window))
+    return np.where(near, soft, grey).astype(np.uint8)
+
+
+def _unit(grey: Pixels) -> float:
+    return float(max(1, (grey.size / _USUAL_PIXELS) ** 0.5))
+
+
 def find_marks(grey: Pixels) -> Marks:
     """Return the page's rules, and the blots that are left when those are lifted."""
-    unit = max(1, (grey.size / _USUAL_PIXELS) ** 0.5)
+    unit = _unit(grey)
     smooth = cv2.GaussianBlur(grey, (0, 0), 0.55 * unit)
     dx, dy = cv2.spatialGradient(smooth)
     strength = cv2.max(*(cv2.convertScaleAbs(slope, alpha=0.25) for slope in (dx, dy)))

@@ -12,7 +12,7 @@ from transforms.formats.pdf.ocr.engine import Reading, read_line
 from transforms.formats.pdf.ocr.ink import Ink
 from transforms.formats.pdf.ocr.strips import Strip
 from transforms.formats.pdf.scripts import RIGHT_TO_LEFT
-from transforms.text.scripts import WIDE_CHARACTER
+from transforms.text.scripts import WIDE
 
 # A cell that is read with less confidence than this is read again.
 _DOUBTFUL = 90
@@ -23,6 +23,9 @@ _OTHER_VIEWS = ((1.35, 0.15), (1.1, 0.35))
 _NUMERALS = "0123456789.,%()-+$<>/*"
 _NUMBER = re.compile(r"[-+($€£<>]*\d[\d., ]*[%)*]*")
 _PLAIN_NUMBER = re.compile(r"\d[\d.,]*%?")
+_ENDS_WIDE = re.compile(f"[{WIDE}]$")
+_UNSPACED = re.compile(f"[{WIDE}(][{WIDE}]|[{WIDE}][()]|[)][{WIDE}]|[，．、。].")
+_WIDE_FORMS = {",": "，", ".": "．"}
 # What a reading gains in confidence: as a number among numbers, with a point that another reading
 # lacks, and with the separators that its column has.
 _NUMBER_BONUS = 45
@@ -140,14 +143,13 @@ def _left_to_right(words: list[Reading]) -> list[Reading]:
 
 
 def _without_false_spaces(words: list[Reading]) -> list[Reading]:
-    """Join the words that the engine makes of Chinese and Japanese."""
+    """Join the words that the engine makes of Chinese and Japanese, and of their punctuation."""
     joined: list[list[Reading]] = []
     for word in words:
-        if (
-            joined
-            and WIDE_CHARACTER.match(word.text)
-            and WIDE_CHARACTER.match(joined[-1][-1].text[-1])
-        ):
+        before = joined[-1][-1].text if joined else ""
+        if _ENDS_WIDE.search(before) and word.text[0] in _WIDE_FORMS:
+            word = word._replace(text=_WIDE_FORMS[word.text[0]] + word.text[1:])
+        if _UNSPACED.fullmatch(before[-1:] + word.text[0]):
             joined[-1].append(word)
         else:
             joined.append([word])

@@ -19,9 +19,8 @@ from transforms.formats.pdf.page import Drawing, Line, PageContent, Word
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.settings import PdfSettings
 
-# Shares of a page's text that was read badly: for a warning, and for giving the page up.
+# A page has a warning if more than this share of its text was read badly.
 _DOUBTFUL = 0.15
-_ILLEGIBLE = 0.5
 _ADVICE = "name its language with --ocr-languages, or supply a sharper scan of printed text"
 
 Runs = dict[int, list[list[Word]]]
@@ -123,14 +122,14 @@ class ScanReader:
 
     def _recognised(self, content: PageContent, scan: Scan) -> Runs:
         """Return the legible words of a scan. Doubts go to the warnings of `content`."""
-        from transforms.formats.pdf.ocr.recognise import recognise
+        from transforms.formats.pdf.ocr.recognise import ILLEGIBLE, recognise
 
         found, number = recognise(scan, self.languages), content.number
         page_finished()
-        if found.doubtful > _ILLEGIBLE:
+        if found.doubtful > ILLEGIBLE:
             self.illegible.append(number)
             message = (
-                f"most of the writing on page {number} is illegible and was left out; {_ADVICE}"
+                f"much of the writing on page {number} is illegible and was left out; {_ADVICE}"
             )
             content.warnings.append(Notice("illegible", message, number))
         elif found.doubtful > _DOUBTFUL and found.phrases:

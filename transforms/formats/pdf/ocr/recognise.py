@@ -1,5 +1,6 @@
 """Reads a scan in each direction that its text runs in, and keeps only what is legible."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from statistics import median
 
@@ -15,6 +16,8 @@ from transforms.formats.pdf.ocr.strips import Strip
 # Confidences: of what is text wherever it stands, and of what is text among such lines.
 SURE = 80
 _LIKELY = 55
+# Where more than this share of the lines is read badly, the page is given up.
+ILLEGIBLE = 0.45
 # How unevenly the paper may be shaded around a line of a page, and around any text at all.
 _CLEAN = 0.15
 _MOST_CLUTTER = 0.55
@@ -44,7 +47,7 @@ def recognise(scan: Scan, languages: tuple[str, ...]) -> Recognised:
     sure = [phrase for phrase in phrases if _is_sure(phrase)]
     _take(scan, sure)
     # Headers and the titles of axes may run across the rest.
-    found = _read_across(scan, (turn + 1) % 2, languages)
+    found = _read_across(scan, 0 if turn % 2 else 3, languages)
     for across in found.values():
         _take(scan, across)
     phrases = [p for p in phrases if _is_sure(p) or scan.free[p.strip.letters].mean() > 0.5]
@@ -54,11 +57,13 @@ def recognise(scan: Scan, languages: tuple[str, ...]) -> Recognised:
     lines = [p for p in phrases if _looks_like_a_line(p)] + [p for ps in found.values() for p in ps]
     doubtful = _share_of_doubt(lines)
     # Where most is illegible, as in another script, a fair confidence is often chance.
-    kept = [p for p in phrases if (_is_sure(p) if doubtful > 0.5 else _is_text(p, heights))]
+    kept = [p for p in phrases if (_is_sure(p) if doubtful > ILLEGIBLE else _is_text(p, heights))]
     _take(scan, kept)
     if kept:
         cells = [
-            p for p in phrases if p not in kept and doubtful < 0.5 and _could_be_cell(p, heights)
+            p
+            for p in phrases
+            if p not in kept and doubtful <= ILLEGIBLE and _could_be_cell(p, heights)
         ]
         cells += _dashes(scan, strips, turn, median(p.strip.height for p in kept))
         found[turn] = kept + _in_line_with(cells, kept)
@@ -69,8 +74,7 @@ def recognise(scan: Scan, languages: tuple[str, ...]) -> Recognised:
 def find_direction(scan: Scan, languages: tuple[str, ...]) -> tuple[int, list[Strip], list[Phrase]]:
     """Return the turn in which the longest lines read best, all its strips, and those readings."""
     tried = []
-    for turn in (0, 3, 1, 2):
-        strips = scan.strips(turn)
+    for turn, strips in _each_way(scan):
         longest = sorted(strips, key=lambda strip: -_evenness(strip, scan))[:_SAMPLE_LINES]
         cut = [
             replace(s, right=min(s.right, s.left + _SAMPLE_LENGTH * s.height))
@@ -84,6 +88,13 @@ def find_direction(scan: Scan, languages: tuple[str, ...]) -> tuple[int, list[St
             return turn, strips, sample
         tried.append((read if turn == 0 else read / 1.2 - 5, turn, strips, sample))
     return max(tried, key=lambda trial: trial[0])[1:]
+
+
+def _each_way(scan: Scan) -> Iterator[tuple[int, list[Strip]]]:
+    """Yield each turn with its strips. Sideways text is mostly read upwards."""
+    for turn in (0, 3):
+        yield turn, (strips := scan.strips(turn))
+        yield (turn + 2) % 4, [strip.upside_down() for strip in strips]
 
 
 def _evenness(strip: Strip, scan: Scan) -> int:
@@ -119,22 +130,18 @@ def _read_across(scan: Scan, turn: int, languages: tuple[str, ...]) -> dict[int,
     """Return the sure phrases that the free blots give in `turn`, or in the opposite one."""
     found: dict[int, list[Phrase]] = {}
     strips = [s for s in scan.strips(turn) if len(s.letters) > 2 and s.width > 1.5 * s.height]
-    for strip in filter(lambda strip: _is_close_set(strip, scan, turn), strips):
-        flipped = replace(strip)
-        flipped.left, flipped.top, flipped.right, flipped.bottom = strip.turned(2).edges
-        # Sideways text is mostly read upwards.
-        ways = [(turn, strip), (turn + 2, flipped)][:: -1 if turn else 1]
-        for way, own in ways:
+    for strip in filter(lambda strip: _is_close_set(strip, scan, turn % 2), strips):
+        for way, own in ((turn, strip), ((turn + 2) % 4, strip.upside_down())):
             if sure := list(filter(_is_sure, _read_all(scan, [own], way, languages))):
                 found.setdefault(way, []).extend(sure)
                 break
     return found
 
 
-def _is_close_set(strip: Strip, scan: Scan, turn: int) -> bool:
+def _is_close_set(strip: Strip, scan: Scan, axis: int) -> bool:
     """Tell letters side by side from a column of cells, which has white between its rows."""
     blots = scan.marks.blots[strip.letters]
-    return bool((blots[:, 2 + turn] - blots[:, turn]).sum() > 0.75 * strip.width)
+    return bool((blots[:, 2 + axis] - blots[:, axis]).sum() > 0.75 * strip.width)
 
 
 def _take(scan: Scan, phrases: list[Phrase]) -> None:
@@ -199,8 +206,7 @@ def _looks_like_a_line(phrase: Phrase) -> bool:
 def _share_of_doubt(lines: list[Phrase]) -> float:
     lengths = [phrase.strip.width / phrase.strip.height for phrase in lines]
     doubts = [
-        sum(len(w.text) for w in p.words if w.confidence < _LIKELY + 15)
-        / len(p.text.replace(" ", ""))
+        sum(len(w.text) for w in p.words if w.confidence < SURE) / len(p.text.replace(" ", ""))
         if p.words
         else 1
         for p in lines

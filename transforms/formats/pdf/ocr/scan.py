@@ -6,7 +6,7 @@ import numpy as np
 
 from transforms.formats.pdf.geometry import Box, Floats, Ints, centred_in, turn_all
 from transforms.formats.pdf.ocr.ink import Ink, cut_ink
-from transforms.formats.pdf.ocr.marks import find_marks
+from transforms.formats.pdf.ocr.marks import descreened, despeckled, find_marks, is_speckled
 from transforms.formats.pdf.ocr.skew import Skew, measure_skew
 from transforms.formats.pdf.ocr.strips import Strip, find_strips
 from transforms.formats.pdf.page import Drawing, Rule
@@ -29,10 +29,13 @@ class Scan:
         inches = max(region.width, region.height, 1) / 72
         least, most = min(_LEAST_DPI, _LEAST_SIDE / inches), max(_MOST_DPI, _MOST_SIDE / inches)
         grey, self.scale = renderer.render(region, min(max(own_dpi, least), most), grey=True)
-        self.region = region
+        self.region, grey = region, descreened(grey)
         self.skew = Skew(measure_skew(grey) if is_page else 0, region)
         self.grey = self.skew.straighten(grey, self.scale)
         self.marks = find_marks(self.grey)
+        if is_speckled(self.marks):
+            self.grey = despeckled(self.grey)
+            self.marks = find_marks(self.grey)
         # The blots that no text has been found in.
         self.free = np.ones(len(self.marks.blots), bool)
 

@@ -37,6 +37,10 @@ class Strip(Box):
     def blots(self) -> list[int]:
         return self.letters + self.others
 
+    def upside_down(self) -> "Strip":
+        """Return the strip in the frame that is two quarter turns further."""
+        return Strip(*self.turned(2).edges, self.letters, self.others, self.band)
+
 
 def find_strips(blots: Ints, walls: Ints) -> list[Strip]:
     """Group blots into level strips, none of which crosses one of the upright `walls`."""
@@ -151,6 +155,8 @@ def _belongs(strip: Strip, host: Strip, height: float, fence: _Fence) -> bool:
         len(strip.letters) > 2 and gap > 0 > 2 * strip.height - height
     ):
         return False
+    if len(strip.letters) > 2 and strip.height < 0.3 * height:
+        return False  # A word within a drawing is no part of it.
     if strip.height < 0.45 * height:
         # Accents stand over the letters, and commas hang under them.
         is_level = host.top - 0.3 * height < strip.y < host.bottom + 0.15 * height

@@ -28,7 +28,7 @@ _DESCENDERS = frozenset("gjpqyQJ()[]{}/|@$,;_друфцщβγημρφχψ")
 _SAME_SIZE, _SAME_SIZE_ROUGHLY = 0.06, 0.2
 # Bold strokes are wider than the document's usual ones by this much, as a logarithm. Blur makes
 # thin strokes look wider, so their width grows only with this power of the size.
-_BOLD, _GROWTH = 0.125, 0.33
+_BOLD, _GROWTH = 0.135, 0.33
 _ITALIC = 0.11
 # The evidence that it takes for the style to change between two words of a line.
 _CHANGE = 0.25
@@ -104,7 +104,7 @@ class Typography:
 
     def _usual_weight(self, weights: Floats) -> float:
         """Return the weight of regular type, which a page of headings alone does not show."""
-        own = float(np.percentile(weights, 40))
+        own = float(np.percentile(weights, 30))
         earlier = [weight for weight, count in self._weights[-10:] if count > len(weights) / 4]
         self._weights.append((own, len(weights)))
         return own if len(weights) > 150 else min(own, median([own, *earlier]))

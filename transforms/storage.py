@@ -115,12 +115,15 @@ def _described(uri: str, details: dict[str, Any]) -> InputFile:
     return InputFile(uri, size, f"{size}-{changed}")
 
 
-def list_objects(folder: str, **narrowing: Any) -> list[InputFile]:
-    """Return the objects below a URI. A `prefix` or a `maxdepth` may narrow them down."""
+def list_objects(folder: str, prefix: str = "") -> list[InputFile]:
+    """Return the objects below a URI. It may leave out those without the prefix."""
     with failing_as(f"list {folder}"), contextlib.suppress(FileNotFoundError):
         store, path = locate(folder := join(folder, ""))
-        found = {} if is_web(folder) else store.find(path, detail=True, **narrowing)
-        # adlfs lists the empty object that stands for a folder without its closing slash.
+        # Where fsspec goes folder by folder, it would take one that fails for an empty one.
+        asked = {"on_error": "raise"} if folder.startswith("hdfs://") else {"prefix": prefix}
+        found = {} if is_web(folder) else store.find(path, detail=True, **asked)
+        found = found if isinstance(found, dict) else {}  # adlfs, when given a file
+        # An empty object may stand for a folder, and adlfs lists it without its closing slash.
         folders = set(map(os.path.dirname, found))
         return [
             _described(folder + name[len(path) :], details)
@@ -133,8 +136,8 @@ def list_objects(folder: str, **narrowing: Any) -> list[InputFile]:
 def list_names(folder: str) -> list[str]:
     """Return the names in a folder, which need not exist. A store has no names for folders."""
     if is_remote(folder):
-        names = (file.path[len(join(folder, "")) :] for file in list_objects(folder, maxdepth=1))
-        return [name for name in names if "/" not in name]  # adlfs goes to any depth
+        names = (file.path[len(join(folder, "")) :] for file in list_objects(folder))
+        return [name for name in names if "/" not in name]
     with failing_as(f"list {folder}"):
         return os.listdir(folder) if os.path.isdir(folder) else []
 

@@ -68,6 +68,7 @@ def test_globs(store):
     assert found("/*.html") == [4]
     assert found("", exclude=["deep", "*.txt", f"{store.uri}/site2"]) == [0, 4]
     assert sorted(storage.list_names(f"{store.uri}/site")) == ["b.html", "d.txt"]
+    assert storage.list_names(f"{store.uri}/top.html") == []
 
 
 @on_every_store
@@ -174,3 +175,22 @@ def test_a_worker_that_beam_started_has_the_options_and_the_package(store, monke
     file_system, path = stores.locate(f"{store.uri}/a")
     assert "=given" in file_system.url(path)
     assert f"s3fs=={version('s3fs')}" in stores.requirements()
+
+
+@pytest.mark.parametrize(
+    "bucket", ["s3://bucket", "gs://bucket", "azfs://testing/bucket", "hdfs://a"]
+)
+def test_a_store_that_refuses_is_not_empty(bucket, monkeypatch):
+    monkeypatch.setattr(storage, "RETRY_SECONDS", ())
+    with serving() as site:
+        site.fault = lambda _: 403
+        monkeypatch.setenv("STORAGE_EMULATOR_HOST", site.url)
+        secret = f"AccountName=testing;AccountKey=dGVzdGluZw==;BlobEndpoint={site.url}/testing"
+        stores.configure(
+            {"s3_endpoint_url": site.url, "s3_access_key_id": "a", "s3_secret_access_key": "b"}
+            | {"hdfs_host": "127.0.0.1", "hdfs_port": site.server_port, "hdfs_user": "a"}
+            | {"azure_connection_string": secret}
+        )
+        for call in (storage.list_names, storage.list_objects, storage.describe, storage.read_file):
+            with pytest.raises(storage.StorageError, match="check the path"):
+                call(f"{bucket}/folder")

@@ -60,9 +60,8 @@ def _declared_members(file: IO[bytes]) -> int:
     file.seek(max(file.seek(0, io.SEEK_END) - _ZIP_END_BYTES, 0))
     before, _, end = file.read().rpartition(b"PK\5\6")
     is_zip64 = before[-20:].startswith(b"PK\6\7")
-    return int.from_bytes(
-        before.rpartition(b"PK\6\6")[2][28:36] if is_zip64 else end[6:8], "little"
-    )
+    count = before.rpartition(b"PK\6\6")[2][28:36] if is_zip64 else end[6:8]
+    return int.from_bytes(count, "little")
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
@@ -86,17 +85,18 @@ def read_tar(stream: IO[bytes], file_slice: FileSlice, limits: Limits) -> Items:
     """Yield the slice's share of members."""
     seen: Counter[str] = Counter()
     position = -1
-    bounded: Any = _Bounded(stream)
-    with _Tar(fileobj=bounded, ignore_zeros=True, encoding="utf-8") as archive:
+    blocks: Any = _TarBlocks(stream)
+    archive: Any = tarfile.TarFile(
+        fileobj=blocks, tarinfo=_StrictHeader, ignore_zeros=True, encoding="utf-8"
+    )
+    with archive:
         while member := archive.next():
             archive.members.clear()  # or it would keep every header
             if member.isdir():
                 continue
             position += 1
-            origin, owned = (
-                origin_in(file_slice, _record(member.name, seen)),
-                file_slice.owns(position),
-            )
+            origin = origin_in(file_slice, _record(member.name, seen))
+            owned = file_slice.owns(position)
             item: Document | Skipped | None = None
             if is_hidden(member.name):
                 item = _HIDDEN
@@ -120,37 +120,32 @@ class _StrictHeader(tarfile.TarInfo):
     """tarfile takes a damaged or missing header for the end of the archive, and says nothing."""
 
     @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
-        assert isinstance(archive, _Tar)
+    def fromtarfile(cls, archive: Any) -> Self:
         try:
-            member = super().fromtarfile(archive)
+            return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
-            kind = type(error).__name__
-            if kind != "EOFHeaderError" and not (kind == "EmptyHeaderError" and archive.ended):
-                raise tarfile.ReadError(error) from error
-            archive.ended = True
-            raise
-        archive.ended = False
-        return member
+            raise (error if archive.fileobj.is_at_zeros else tarfile.ReadError(error)) from None
 
 
-class _Bounded:
-    """tarfile reads a long name or an extended header whole, whatever size it claims."""
+class _TarBlocks:
+    """What tarfile reads from. It would believe any size that a header claims."""
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self._stream, self.seek, self.tell = stream, stream.seek, stream.tell
+        self._stream, self.tell = stream, stream.tell
+        # Whether the last block was one of those that close an archive.
+        self.is_at_zeros = False
+
+    def seek(self, offset: int) -> None:
+        if offset < self.tell():
+            raise tarfile.ReadError("a size below zero")
+        self._stream.seek(offset)
 
     def read(self, size: int) -> bytes:
-        if size > _HEADER_BYTES:
+        if not 0 <= size <= _HEADER_BYTES:
             raise tarfile.ReadError(f"a header of {size:,} bytes")
-        return self._stream.read(size)
-
-
-class _Tar(tarfile.TarFile):
-    tarinfo = _StrictHeader
-    members: list[tarfile.TarInfo]
-    # Whether the last block was the zeros that close an archive.
-    ended = False
+        if data := self._stream.read(size):
+            self.is_at_zeros = data == bytes(tarfile.BLOCKSIZE)
+        return data
 
 
 def _record(name: str, seen: Counter[str]) -> str:

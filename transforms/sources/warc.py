@@ -14,7 +14,6 @@ from typing import IO, Any
 
 from schemas.outline import Notice
 from schemas.plan import FileSlice
-from transforms import storage
 from transforms.document import Document
 from transforms.limits import Limits
 from transforms.sources import http
@@ -41,7 +40,7 @@ def read_warc(file: IO[bytes], file_slice: FileSlice, limits: Limits, only: Want
         responses = 0
         for record in read_records(decompressed(file), limits):
             if file_slice.owns(responses):
-                yield _item(record, None, file_slice, limits)
+                yield _item(record, None, file, file_slice, limits)
             responses += record.kind == "response"
 
 
@@ -73,7 +72,7 @@ def _read_members(file: IO[bytes], span: range, file_slice: FileSlice, limits: L
                 return
             record = None
             for record in read_records(io.BufferedReader(member), limits):
-                yield _item(record, member.start, file_slice, limits)
+                yield _item(record, member.start, file, file_slice, limits)
             if record and isinstance(record.block, BAD_GZIP):
                 start = find_member(file, member.start + 1, _MAGIC, proven=False)
                 break
@@ -82,7 +81,7 @@ def _read_members(file: IO[bytes], span: range, file_slice: FileSlice, limits: L
 
 
 def _item(
-    record: StoredRecord, member: int | None, file_slice: FileSlice, limits: Limits
+    record: StoredRecord, member: int | None, file: IO[bytes], file_slice: FileSlice, limits: Limits
 ) -> Document | Skipped:
     offset, headers, block = record
     url = headers.get("warc-target-uri", "").strip("<>")
@@ -100,7 +99,7 @@ def _item(
     try:
         has_all = True
         if "warc-segment-number" in headers:
-            block, has_all = _joined(record, block, member or 0, file_slice.path, limits)
+            block, has_all = _joined(record, block, member, file, limits)
         response = http.parse_response(block)
         content_type = response.headers.get("content-type")
         origin = origin._replace(http_status=response.status, content_type=content_type)
@@ -114,17 +113,15 @@ def _item(
 
 
 def _joined(
-    first: StoredRecord, block: bytes, member: int, path: str, limits: Limits
+    first: StoredRecord, block: bytes, member: int | None, file: IO[bytes], limits: Limits
 ) -> tuple[bytes, bool]:
     """Return a response with the segments that follow it in its file, and whether that is all."""
-    segments = [block]
-    with storage.failing_as(f"read {path}"):
-        file = storage.open_file(path)
-    with file:
-        file.seek(member)
+    segments, resume_at = [block], file.tell()
+    try:
+        file.seek(member or 0)
         stream: Any = gzip.GzipFile(fileobj=file) if member else decompressed(file)
+        stream.seek(first.offset)
         for later in read_records(stream, limits):
-            storage.raise_fault(file)
             place = [later.headers.get(f"warc-segment-{name}") for name in ("origin-id", "number")]
             if place == [first.headers.get("warc-record-id"), str(len(segments) + 1)]:
                 if isinstance(later.block, Exception):
@@ -134,7 +131,9 @@ def _joined(
                     raise too_large(limits)
                 if "warc-segment-total-length" in later.headers:
                     return b"".join(segments), True
-    return b"".join(segments), False
+        return b"".join(segments), False
+    finally:
+        file.seek(resume_at)
 
 
 def _date(text: str) -> datetime.datetime | None:

@@ -54,7 +54,12 @@ def status_of(path):
     stored = path.stat()
     kind = "DIRECTORY" if path.is_dir() else "FILE"
     changed = stored.st_mtime_ns // 10**6
-    return dict(type=kind, length=stored.st_size, modificationTime=changed, pathSuffix=path.name)
+    return {
+        "type": kind,
+        "length": stored.st_size,
+        "modificationTime": changed,
+        "pathSuffix": path.name,
+    }
 
 
 def test_from_and_to_hdfs(docbeam, tmp_path):

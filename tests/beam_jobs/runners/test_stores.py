@@ -1,3 +1,4 @@
+import itertools
 import os
 import random
 import subprocess
@@ -194,3 +195,15 @@ def test_a_store_that_refuses_is_not_empty(bucket, monkeypatch):
         for call in (storage.list_names, storage.list_objects, storage.describe, storage.read_file):
             with pytest.raises(storage.StorageError, match="check the path"):
                 call(f"{bucket}/folder")
+
+
+def test_two_refusals_of_s3_in_a_crawl_cost_nothing(docbeam, tmp_path):
+    with serving() as site:
+        site.files["bucket/a.warc.gz"] = warc_gz(crawl(40, 40_000))
+        site.headers["Last-Modified"] = "Tue, 14 May 2024 08:30:00 GMT"
+        requests = itertools.count()
+        site.fault = lambda _: 403 if next(requests) in (3, 4) else None
+        options = [f"--s3_endpoint_url={site.url}", "--s3_access_key_id=a", "--shard-mb=2"]
+        options += ["--s3_secret_access_key=b", "--workers=1"]
+        assert docbeam("extract", "s3://bucket/a.warc.gz", "-o", tmp_path, *options).status == 0
+    assert next(requests) > 5 and len(set(titles(tmp_path))) == 40

@@ -118,6 +118,25 @@ def test_a_tar_cut_at_any_point_says_so(read, outcomes, length):
     assert outcomes(read(data[:length])) == [b"<p>" * 300, "damaged"]
 
 
+def test_a_tar_header_that_points_backwards_ends_the_reading(read, outcomes):
+    header = tarfile.TarInfo("link")
+    header.type, header.size = b"Q", -512
+    data = tar_of(MEMBERS[:1]).rstrip(b"\0")
+    data += bytes(-len(data) % 512) + header.tobuf(tarfile.GNU_FORMAT) + bytes(1024)
+    assert outcomes(read(data)) == [PAGES[0], "damaged"]
+
+
+@pytest.mark.parametrize("size", [511, 512, 513])
+@pytest.mark.parametrize("form", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_tar_members_with_long_names_at_the_edge_of_a_block(
+    read, outcomes, size, form, monkeypatch
+):
+    monkeypatch.setattr(tarfile.TarFile, "format", form)
+    members = [(f"{'é' * 200}{n}.html", page(n).ljust(size)) for n in range(2)]
+    data = gzipped(tar_of([(".hidden", bytes(size)), *members, ("empty.html", b"")]))
+    assert outcomes(read(data)) == [*(data for _, data in members), "empty"]
+
+
 def test_a_tar_header_that_claims_gigabytes_is_not_read(read):
     header = tarfile.TarInfo("name")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**32
@@ -126,7 +145,12 @@ def test_a_tar_header_that_claims_gigabytes_is_not_read(read):
 
 
 @pytest.mark.parametrize("slices", [1, 3])
-def test_a_zip_whose_directory_ends_early_says_so(read, outcomes, slices):
+@pytest.mark.parametrize("most_without_zip64", [2, 65535])
+def test_a_zip_whose_directory_ends_early_says_so(
+    read, outcomes, slices, most_without_zip64, monkeypatch
+):
+    monkeypatch.setattr("zipfile.ZIP_FILECOUNT_LIMIT", most_without_zip64)
+    assert outcomes(read(zip_of(MEMBERS[:3]))) == PAGES[:3]
     data = bytearray(zip_of(MEMBERS[:3]))
     comment_length = data.index(b"PK\1\2") + 32
     data[comment_length] = 255

@@ -1,7 +1,11 @@
 """A store that fails is never taken for a damaged file, and costs no record."""
 
 import contextlib
+import errno
+import io
 import itertools
+import json
+import os
 
 import pytest
 from hypothesis import given, settings
@@ -23,7 +27,7 @@ from tests.samples import (
 from tests.web_server import serving
 from transforms import storage
 from transforms.document import Document
-from transforms.sources import slices
+from transforms.sources import slices, xml_records
 from transforms.sources.compression import zstd
 from transforms.sources.items import Skipped
 from transforms.sources.settings import InputSettings
@@ -31,7 +35,13 @@ from transforms.sources.settings import InputSettings
 PAGES = [page(n, 16_000) for n in range(12)]
 MEMBERS = [(f"{n}.html", data) for n, data in enumerate(PAGES)]
 ROWS = [{"html": data.decode()} for data in PAGES]
+MAIL = b"From a@example.org Mon Jan  1 00:00:00 2024\nFrom: a@example.org\nSubject: Oats\n\n%b\n\n"
 FILES = {
+    "a.docx": zip_of([("[Content_Types].xml", b"<Types/>"), ("word/document.xml", PAGES[0])]),
+    "a.mbox": b"".join(MAIL % data for data in PAGES),
+    "a.csv": b"id,html\n" + b"".join(b'1,"%b"\n' % data for data in PAGES),
+    "a.json": json.dumps(ROWS).encode(),
+    "a.xml": b"<items>%b</items>" % (b"<item><a>1</a><b>%b</b></item>" % (b"x" * 500) * 400),
     "a.html": page("a", 200_000),
     "a.html.gz": gzipped(page("a", 200_000)),
     "a.warc": b"".join(crawl(12, 16_000)),
@@ -52,6 +62,7 @@ def site():
         patch.setattr(storage, "_SMALLEST_READ", 2048)
         patch.setattr(storage, "_BUFFER_BYTES", 2048)
         patch.setattr(storage, "RETRY_SECONDS", (0, 0))
+        patch.setattr(xml_records, "LARGE_BYTES", 100_000)
         site.files.update(FILES)
         yield site
 
@@ -73,7 +84,7 @@ def documents_of(file_slice):
 
 
 @pytest.mark.parametrize("name", FILES)
-@settings(max_examples=15)
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 10)))
 @given(
     drawn=st.data(),
     total=st.integers(1, 3),
@@ -144,3 +155,16 @@ def test_running_again_mends_what_the_store_refused(docbeam, site, tmp_path):
     assert docbeam(*command, "--retry-errors").status == 0
     assert titles(tmp_path) == sorted(f"Page {n}" for n in [*range(30), "a"])
     assert rows(tmp_path, "errors") == []
+
+
+def test_a_failing_disk_is_not_damage(read, monkeypatch):
+    class Failing(io.FileIO):
+        def read(self, size):
+            if self.tell() > 50_000:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
+
+    monkeypatch.setattr(io, "FileIO", Failing)
+    for name in ("a.warc.gz", "a.zip", "a.parquet"):
+        with pytest.raises(storage.StorageError, match="Input/output error"):
+            read(FILES[name])

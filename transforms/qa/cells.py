@@ -39,7 +39,7 @@ class CellFinder:
 
         def is_own(row: Row) -> bool:
             same_table = self._mixes_tables or row["table_id"] == passage["table_id"]
-            return same_table and row["source"] == passage["source"]
+            return bool(same_table and row["source"] == passage["source"])
 
         passages, cells = (
             list(filter(is_own, rows)) for rows in self._rows_of(part, passage["doc_id"])

@@ -64,7 +64,7 @@ def _line_data(entry: Listed, doubt: int) -> dict[str, Any]:
     row, name = entry.row, name_of(entry.row)
     if entry.failed:
         tags, shown = [f"error:{row['reason']}"], [row["reason"], row["message"]]
-        values = [None] * 4
+        values: list[object] = [None] * 4
     else:
         tags = [f"format:{row['format']}", *(f"doubt:{each}" for each in entry.doubts)]
         shown = [row["format"], *entry.doubts]

@@ -1,7 +1,7 @@
 """A document's stored rows, arranged by the page that they stand on."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
@@ -59,12 +59,7 @@ def arrange_pages(
     pages = {number: ShownPage(number, pictures.get(number)) for number in sorted(numbers)}
     for passage in passages:
         if passage["kind"] not in ("table", "figure"):
-            spans = [span for span in passage["spans"] if span["page"] in pictures and span["bbox"]]
-            for span in spans:
-                outline = Frame("text", span["bbox"], f"p{passage['position']}")
-                pages[span["page"]].outlines.append(outline)
-            for number in {span["page"] for span in spans}:
-                pages[number].passages.append(passage)
+            _add_passage(pages, passage, pictures)
     for exhibit in exhibits:
         row, page = exhibit.row, pages[exhibit.row["page"] or 1]
         page.exhibits.append(exhibit)
@@ -81,6 +76,16 @@ def arrange_pages(
     for page in pages.values():
         del page.outlines[_MOST_OUTLINES_A_PAGE:]
     return list(pages.values())
+
+
+def _add_passage(pages: Mapping[int, ShownPage], passage: Row, drawn: Collection[int]) -> None:
+    spans = [span for span in passage["spans"] if span["page"] in drawn]
+    for span in spans:
+        if span["bbox"]:
+            outline = Frame("text", span["bbox"], f"p{passage['position']}")
+            pages[span["page"]].outlines.append(outline)
+    for number in {span["page"] for span in spans}:
+        pages[number].passages.append(passage)
 
 
 def _cells_by_page(exhibit: ShownExhibit) -> dict[int, list[CellRow]]:

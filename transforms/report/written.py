@@ -14,7 +14,9 @@ from schemas.outline import Block, Outline
 _PIECE = 12
 # Shorter text may stand elsewhere by chance, so it must be found near its own element.
 _LONG = 3 * _PIECE
-_LEAST_FOUND = 0.5
+# The share that must be found: in a block of its own element, and where it has none, since a
+# short title shares most of its words with the full one.
+_LEAST_AT_HOME, _LEAST_ELSEWHERE = 0.5, 0.9
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -40,12 +42,15 @@ class WrittenText:
 
     def _has(self, xpath: str, text: str) -> bool:
         letters = _letters(text)
-        if len(letters) >= _LONG:
-            return fmean(each in self._pieces for each in _pieces(letters, _PIECE)) >= _LEAST_FOUND
         around = [own for above in _lineage(xpath) for own in self._own.get(above, ())]
+        if not letters:
+            return bool(around)
+        if len(letters) >= _LONG:
+            least = _LEAST_AT_HOME if around or xpath in self._beside else _LEAST_ELSEWHERE
+            return fmean(each in self._pieces for each in _pieces(letters, _PIECE)) >= least
         words = map(_letters, text.split())
         found = sum(len(word) for word in words if any(word in each for each in around))
-        if found >= _LEAST_FOUND * len(letters):
+        if found >= _LEAST_AT_HOME * len(letters):
             return True
         # A label or a caption joins the start of a neighbouring block.
         near = (

@@ -173,7 +173,7 @@ def test_an_earlier_reports_pages_are_kept_only_for_their_labels(docbeam, extrac
 def test_the_command_to_train_builds_on_the_runs_model(extract, report, tmp_path, name, following):
     (model := tmp_path / name).write_bytes(default_model().to_bytes())
     index = read(report(extract({"a.html": page("a")}, "--model", model)) / "index.html")
-    command = shlex.split(index.get_element_by_id("train-command").text)
+    command = shlex.split(index.get_element_by_id("train-command").text_content())
     assert command[3:] == ["--base", str(model), "--output", following]
 
 

@@ -62,7 +62,10 @@ def test_xml_is_shown_but_not_labelled(show):
 def test_only_what_is_in_the_output_of_xml_is_ticked(show):
     page = show(
         b"""<article><front><journal-meta><journal-id>marsh</journal-id><issn>1234-5678</issn>
-        </journal-meta><article-meta><title-group><article-title>Oats</article-title></title-group>
+        </journal-meta><article-meta><title-group><article-title>
+        Oats on the salt marshes of the northern estuary, sown in spring</article-title>
+        <alt-title>Oats on the salt marshes of the north: spring sowing</alt-title></title-group>
+        <contrib-group><contrib><xref>*</xref></contrib></contrib-group>
         <volume>12</volume><abstract><p>We sowed 12 fields on the marsh.</p></abstract>
         </article-meta></front><body><sec><label>1</label><title>Method</title>
         <p>We walked the <italic>whole</italic> length of every field, twice a year.</p>
@@ -71,7 +74,8 @@ def test_only_what_is_in_the_output_of_xml_is_ticked(show):
         name="a.xml",
     )
     dropped = [text for text, kept in blocks(page).items() if not kept]
-    assert dropped == ["marsh", "1234-5678", "12"] and len(blocks(page)) == 10
+    assert [text[:9] for text in dropped] == ["marsh", "1234-5678", "Oats on t", "*", "12"]
+    assert len(blocks(page)) == 12
     assert texts(page, "//label[.//span = 'not in the output']/span[1]") == dropped
     assert "% kept" not in page.text_content()
 

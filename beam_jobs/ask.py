@@ -5,7 +5,6 @@ import io
 import json
 import re
 import sys
-from typing import TYPE_CHECKING
 
 from beam_jobs.options.arguments import accept_beam_options, positive
 from schemas.errors import UsageError
@@ -13,9 +12,6 @@ from transforms.qa.answers import LEAST_MARGIN, READ_TOKENS, TOP, Answer
 from transforms.qa.extra import MODELS, SEARCH, require
 from transforms.qa.model_card import DEFAULT_READER
 from transforms.tables.facts import cell_facts
-
-if TYPE_CHECKING:
-    from schemas.rows import SpanRow
 
 _SHOWN_AROUND = 70
 # A document must not be able to send commands to the terminal.
@@ -131,9 +127,11 @@ def _shown(number: int, answer: Answer) -> str:
         f"{'…' * (first > 0 and text[first - 1] != chr(10))}{text[first:start]}[{text[start:end]}]"
         f"{after[:_SHOWN_AROUND]}{'…' * (len(after) > _SHOWN_AROUND)}"
     )
-    places = list(dict.fromkeys(filter(None, map(_place, answer["spans"]))))
+    places = _places(answer)
     if len(places) > 2:
         places = [f"{places[0]} to {places[-1]}"]
+    if answer["record"] and not answer["url"]:
+        places.insert(0, f"record {answer['record']}")
     cell, scores = answer["cell"], f"score {answer['score']:.1f}, margin {answer['margin']:+.1f}"
     lines = [
         f"{number}. {answer['answer']} ({scores})",
@@ -145,5 +143,12 @@ def _shown(number: int, answer: Answer) -> str:
     return "\n   ".join(_CONTROLS.sub(" ", line).strip() for line in lines if line)
 
 
-def _place(span: "SpanRow") -> str | None:
-    return f"page {span['page']}" if span["page"] else span["xpath"]
+def _places(answer: Answer) -> list[str]:
+    from transforms.formats.registry import FORMATS
+
+    format = FORMATS.get(answer["format"] or "")
+    unit = format.page_name if format else "page"
+    places = (
+        f"{unit} {span['page']}" if span["page"] else span["xpath"] for span in answer["spans"]
+    )
+    return list(dict.fromkeys(filter(None, places)))

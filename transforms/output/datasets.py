@@ -59,7 +59,8 @@ def _opened(path: str) -> Iterator[pq.ParquetFile]:
         storage.failing_as(f"read {path}"),
         storage.open_file(path) if storage.is_remote(path) else pa.OSFile(path) as file,
     ):
-        yield pq.ParquetFile(file)
+        # Reading ahead from a Python file, Arrow's thread may abort the process as it exits.
+        yield pq.ParquetFile(file, pre_buffer=False)
 
 
 def read_columns(run: Run, dataset: str, part: PartKey, columns: list[str]) -> pa.Table:

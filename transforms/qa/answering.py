@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from schemas.rows import SpanRow
+from transforms.output.datasets import read_rows_of
 from transforms.output.run import read_run
 from transforms.qa.answers import LEAST_MARGIN, READ_TOKENS, TOP, Answer
 from transforms.qa.cells import CellFinder
@@ -64,6 +65,7 @@ class Asker:
         run = read_run(str(folder))
         self.reader, self.index = Reader(str(reader)), Index(run, notify)
         self._read_tokens, self._least_margin = read_tokens, least_margin
+        self._run, self._documents = run, run.folder.list_parts("documents")
         self._cells = CellFinder(run, self.index)
         self._leaves_are_lines = run.settings.tags in ("plain", "words")
         if self.reader.card and (warning := self.reader.card.warning(conversion_of(run))):
@@ -113,6 +115,7 @@ class Asker:
 
     def _answer(self, candidate: Candidate) -> Answer:
         passage, start, end = candidate.hit.passage, candidate.start, candidate.end
+        document = self._document(passage)
         return {
             "answer": self._text(candidate),
             "score": round(candidate.score, 3),
@@ -122,6 +125,8 @@ class Asker:
             "doc_id": passage["doc_id"],
             "passage_id": passage["passage_id"],
             "source": passage["source"],
+            "record": document["record"],
+            "format": document["format"],
             "url": passage["url"],
             "path": passage["path"],
             "spans": self._spans(passage, start, end),
@@ -130,6 +135,15 @@ class Asker:
             "end": end,
             "cell": self._cells.find(passage, start, end),
         }
+
+    def _document(self, passage: dict[str, Any]) -> dict[str, Any]:
+        """Return what only the row of `documents` says of where a passage is from."""
+        part, columns = (passage["shard"], passage["part"]), ["source", "record", "format"]
+        rows = []
+        if part in self._documents:
+            rows = read_rows_of(self._run, "documents", part, [passage["doc_id"]], columns)
+        own = [row for row in rows if row["source"] == passage["source"]]
+        return own[0] if len(own) == 1 else dict.fromkeys(columns)
 
     def _spans(self, passage: dict[str, Any], start: int, end: int) -> list[SpanRow]:
         """Return the blocks that hold an answer if each is one line, and else all the passage's."""

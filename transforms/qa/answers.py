@@ -32,6 +32,9 @@ class Answer(TypedDict):
     doc_id: str
     passage_id: str
     source: str | None
+    # These two are null if the run wrote no `documents`.
+    record: str | None
+    format: str | None
     url: str | None
     path: list[str]
     spans: list[SpanRow]
@@ -70,7 +73,7 @@ def answer_schema() -> Any:
             name: passages.field(name).type
             for name in ("doc_id", "passage_id", "source", "url", "path", "spans")
         },
-        "passage": text,
+        **dict.fromkeys(("record", "format", "passage"), text),
         **dict.fromkeys(("start", "end"), pa.int32()),
         "cell": pa.struct([SCHEMAS["cells"].field(name) for name in CELL_COLUMNS]),
     }

@@ -33,6 +33,9 @@ class Catalogue:
             if all(row[key] == value for key, value in names.items() if key != "source")
             and (not source or _is_source(row["source"], source))
         ]
+        if len(rows) > 1 and len({row["source"] for row in rows}) == 1:
+            # A mail's attachments are records of its file, and the file's name means the mail.
+            rows = [row for row in rows if row["record"] is None] or rows
         if len(rows) == 1:
             return rows[0]
         shown = " and ".join(f"{key} {value!r}" for key, value in names.items())

@@ -33,7 +33,7 @@ class View:
     doubts: list[str]
     exhibits: list[ShownExhibit]
     # What the format calls a page.
-    page_name: str = "page"
+    page_name: str
     # What the reader must know before trusting the page, and what it merely leaves out.
     alerts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -66,12 +66,12 @@ def make_view(
     """Arrange a document's rows. Its source, where there is one, adds blocks or page pictures."""
     row = result.document
     assert row is not None
-    view = View(result, list(doubts_of(row)), exhibits_of(result))
+    format = format_named(row["format"])
+    view = View(result, list(doubts_of(row)), exhibits_of(result), format.page_name)
     view.markdown = _first(view, result.markdown, _MOST_MARKDOWN, "characters of Markdown")
     view.passages = _first(view, list[Row](result.passages), _MOST_PASSAGES, "passages")
     _first(view, list[Row](result.tables), MOST_OF_EACH, "tables")
     _first(view, list[Row](result.figures), MOST_OF_EACH, "figures")
-    format = format_named(row["format"])
     if format.draw:
         pictures = _pictures(view, source, settings, report) if source else {}
         view.pages = arrange_pages(view.exhibits, view.passages, pictures)

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from w3lib.encoding import read_bom
-
 from schemas.errors import UsageError
 from transforms.resources import read_resource
+from transforms.text.decoding import decode
 from transforms.text.unicode import well_formed
 
 Row = dict[str, Any]
@@ -64,10 +63,7 @@ def _rows(path: str) -> Iterator[tuple[int, Any]]:
 
         [table] = read_tables([path])
         return enumerate(table.to_pylist(), 1)
-    try:
-        text = data.decode(read_bom(data)[0] or "utf-8").lstrip("\ufeff")
-    except UnicodeError as error:
-        raise UsageError(f"{path} is not UTF-8; save it as UTF-8") from error
+    text = decode(data).lstrip("\ufeff")
     if "\0" in text:
         raise UsageError(f"{path} is not text; save it as JSON Lines or CSV, in UTF-8")
     suffix = path.lower().rpartition(".")[2]

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 
@@ -5,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.samples import ROOT, json_lines, write
+from tests.transforms.report.formats import one_of_each
 from tests.transforms.report.pages import ACCOUNTS
 
 READER = "distilbert/distilbert-base-cased-distilled-squad"
@@ -53,6 +55,15 @@ def test_a_cell_comes_with_its_headers_and_scale(docbeam, converted, tmp_path):
     docbeam("ask", out, "--questions", tmp_path / "q.txt", "-o", tmp_path / "answers")
     [row] = pq.read_table(tmp_path / "answers").to_pylist()
     assert (row["answers"][0]["cell"]["number"], row["answers"][0]["cell"]["scale"]) == (1.1, 1e6)
+
+
+@pytest.mark.heavy
+def test_an_answer_names_its_sheet_or_attachment(docbeam, converted, tmp_path, monkeypatch):
+    write(tmp_path / "in", one_of_each())
+    asked = "What do children pay at Fish quay?\nUntil when is the lighthouse keeper on leave?"
+    monkeypatch.setattr("sys.stdin", io.StringIO(asked))
+    first, second = docbeam("ask", converted(), "-", "--top=1").out.strip().split("\n\n")
+    assert first.endswith("a.xlsx, sheet 2") and second.endswith("a.eml, record note.txt")
 
 
 @pytest.mark.heavy

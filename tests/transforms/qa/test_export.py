@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import transforms
 from schemas.records import Origin
-from tests.samples import json_lines
+from tests.samples import json_lines, write
+from tests.transforms.report.formats import one_of_each
 from transforms.qa.placing import Placer
 from transforms.qa.question_files import Marked, Question
 from transforms.single import content_document
@@ -89,6 +90,22 @@ def test_what_cannot_be_placed_is_reported(converted, export, tmp_path):
     assert done.status == 0 and "Could not place 5" in done.out
     assert unplaced(tmp_path) == {reason: reason for reason in wrong}
     assert export(out, rows).status == 1
+
+
+def test_answers_are_placed_in_every_kind_of_format(converted, export, tmp_path):
+    write(tmp_path / "in", files := one_of_each())
+    asked = {"question": "When does the ferry leave?", "answer": "seven"}
+    rows = [{**asked, "id": name, "source": name} for name in files]
+    rows += [
+        {**asked, "id": "slide", "source": "a.pptx", "page": 2},
+        {**asked, "id": "xpath", "source": "a.mhtml", "xpath": "//article/p"},
+        {**asked, "id": "attached", "source": "a.eml", "record": "note.txt", "answer": "March"},
+    ]
+    wrong = {**asked, "id": "no tree", "source": "a.docx", "xpath": "//p"}
+    export(converted(), [*rows, wrong])
+    found = {row["id"]: row["answers"]["text"] for row in examples(tmp_path)}
+    assert found == {row["id"]: [row["answer"]] for row in rows}
+    assert unplaced(tmp_path) == {"no tree": "bad_xpath"}
 
 
 def test_other_labels_ride_along(converted, export, tmp_path):

@@ -15,6 +15,7 @@ CSV = 'Question,Answer,doc_id\r\n"Größe, in m?","1,5",a\r\n,,\r\n'
         ("q.JSON", b"\xef\xbb\xbf[" + json_lines([ROW]) + b"]"),
         ("q.parquet", parquet_of([ROW])),
         ("q.csv", CSV.encode("utf-8-sig")),
+        ("q.csv", CSV.encode("cp1252")),
         ("q.csv", "question;answer;doc_id\nGröße, in m?;1,5;a".encode()),
         ("q.tsv", "question\tanswer\tdoc_id\r\nGröße, in m?\t1,5\ta".encode("utf-16")),
     ],
@@ -30,7 +31,7 @@ def test_every_way_to_save_a_question(tmp_path, name, data):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("q.csv", CSV.encode("cp1252"), "not UTF-8"),
+        ("q.xlsx", b"PK\3\4\x14\0\0\0\x08\0\xa7", "not text"),
         ("q.csv", b"question,answer\nHow long, in m?,2\n", "line 2: more values than columns"),
         ("q.jsonl", b'{"question": "a"}\n{"query": "b"}', "row 2: it has no question"),
         ("q.txt", b"\n", "no questions"),

@@ -193,9 +193,9 @@ class Placer:
     @cached_property
     def _elements(self) -> tuple[Any, dict[Any, int]]:
         document, tree = self._document, self._document.tree
-        assert tree is not None
+        assert tree is not None and document.format is not None
         content_type = document.origin.content_type
-        elements = element_tree(document.data, tree.format, self._settings, content_type)
+        elements = element_tree(document.data, document.format, self._settings, content_type)
         return elements, node_indexes(elements, tree)
 
     @cached_property

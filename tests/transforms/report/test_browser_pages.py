@@ -90,10 +90,12 @@ def test_a_picture_zooms_and_turns_with_its_outlines(tab, docbeam, tmp_path, siz
     assert port.evaluate("port => port.scrollLeft") == pytest.approx(before + 50, abs=2)
     assert tab.evaluate("document.documentElement.scrollWidth") == size["width"]
     viewer.get_by_role("button", name="Zoom out").dblclick()
-    viewer.get_by_role("button", name="Rotate").click()
+    viewer.get_by_role("button", name="Rotate right").click()
     turned = pytest.approx([width, width * width / height], abs=2)
     assert measure() == (turned, [1 - bottom, left, 1 - top, right])
     assert viewer.locator("img").bounding_box() == pytest.approx(port.bounding_box(), abs=2)
+    viewer.get_by_role("button", name="Rotate left").click()
+    assert measure()[1] == upright.expected
 
 
 def test_the_marks_are_explained_on_the_page(tab, index):

@@ -32,7 +32,9 @@ def test_every_kind_of_source_is_read_again(docbeam, report, tmp_path):
     for name, each in web_pages:
         assert name in blocks(each)
         assert not alerts(each)
-    assert "not HTML, XML or PDF" in alerts(dict(pages)["photo.jpg"])
+    assert (
+        alerts(dict(pages)["photo.jpg"]) == samples.rows(tmp_path / "run", "errors")[0]["message"]
+    )
 
 
 def test_blocks_are_what_the_run_stored(extract, report):

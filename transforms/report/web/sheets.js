@@ -18,13 +18,16 @@ for (const viewer of document.querySelectorAll(".viewer")) {
     port.scrollTo(x * port.scrollWidth - port.clientWidth / 2, y * port.scrollHeight - port.clientHeight / 2);
   }
 
-  button("in").onclick = () => zoom(1);
-  button("out").onclick = () => zoom(-1);
-  button("turn").onclick = () => {
-    turns = (turns + 1) % 4;
+  function turn(by) {
+    turns = (turns + by) % 4;
     viewer.style.setProperty("--turns", turns);
     viewer.classList.toggle("sideways", turns % 2 === 1);
-  };
+  }
+
+  button("in").onclick = () => zoom(1);
+  button("out").onclick = () => zoom(-1);
+  button("left").onclick = () => turn(3);
+  button("right").onclick = () => turn(1);
   // A finger scrolls by itself.
   let held;
   port.onmousedown = (event) => (held = [event.screenX + port.scrollLeft, event.screenY + port.scrollTop]);

@@ -62,7 +62,7 @@ def test_an_answer_names_its_sheet_or_attachment(docbeam, converted, tmp_path, m
     write(tmp_path / "in", one_of_each())
     asked = "What do children pay at Fish quay?\nUntil when is the lighthouse keeper on leave?"
     monkeypatch.setattr("sys.stdin", io.StringIO(asked))
-    first, second = docbeam("ask", converted(), "-", "--top=1").out.strip().split("\n\n")
+    first, second = docbeam("ask", converted(), "-", "--top=1", "--guess").out.strip().split("\n\n")
     assert first.endswith("a.xlsx, sheet 2") and second.endswith("a.eml, record note.txt")
 
 

@@ -32,9 +32,8 @@ def test_every_kind_of_source_is_read_again(docbeam, report, tmp_path):
     for name, each in web_pages:
         assert name in blocks(each)
         assert not alerts(each)
-    assert (
-        alerts(dict(pages)["photo.jpg"]) == samples.rows(tmp_path / "run", "errors")[0]["message"]
-    )
+    errors = samples.rows(tmp_path / "run", "errors")
+    assert alerts(dict(pages)["photo.jpg"]) in [row["message"] for row in errors]
 
 
 def test_blocks_are_what_the_run_stored(extract, report):

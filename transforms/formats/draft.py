@@ -10,6 +10,7 @@ from schemas.outline import Block, Metadata, Notice, Outline
 from schemas.place import Place
 from transforms.formats.html.outline import read_blocks
 from transforms.formats.html.text_reader import Page
+from transforms.formats.html.tree_limits import check_weight
 from transforms.text.settings import ReferenceSettings
 
 
@@ -29,6 +30,8 @@ class Draft:
 
 def finish(draft: Draft, settings: ReferenceSettings, url: str | None = None) -> Outline:
     """Return a draft's outline. With no declared title, it has that of an opening heading."""
+    nodes = sum(len(tree.tags) for tree, _ in draft.trees)
+    check_weight(nodes, sum(sum(map(len, tree.texts)) for tree, _ in draft.trees), settings)
     blocks = [block for tree, page in draft.trees for block in _blocks(tree, page, settings, url)]
     for block in blocks:
         if block.figure and block.figure.src:

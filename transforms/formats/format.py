@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from transforms.document import Document
     from transforms.formats.sample import Sample
     from transforms.settings import Settings
+
+# A terminal's colour codes, padding, byte order marks and the end mark of DOS.
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0\ufeff\x1a]")
 
 
 class Picture(NamedTuple):
@@ -61,6 +65,6 @@ def decoded(document: Document) -> tuple[str, list[Notice]]:
 
     data, content_type = document.data, document.origin.content_type
     if isinstance(data, str):
-        return data.removeprefix("\ufeff"), []
+        return _UNSEEN.sub("", data), []
     doubt = encoding_doubt(data, content_type)
-    return decode(data, content_type).lstrip("\ufeff"), [doubt] if doubt else []
+    return _UNSEEN.sub("", decode(data, content_type)), [doubt] if doubt else []

@@ -17,6 +17,8 @@ _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n|\n)*[\w\"'-]+ *[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.S
 )
 _FIELD = re.compile(r"^(\w+) *[:=] *[\"'\[]*([^|>\s].*?)[\"'\]\s]*$", re.MULTILINE)
+# The parser's tokens for a line take about the memory of this many nodes.
+_NODES_PER_LINE = 2
 
 
 @cache
@@ -52,9 +54,11 @@ def _math(tex: str) -> str:
 def _read(document: Document, settings: "Settings") -> Outline:
     from transforms.formats.draft import Draft, finish
     from transforms.formats.html.parse import parse_html
+    from transforms.formats.html.tree_limits import check_weight
     from transforms.formats.properties import declared
 
     text, warnings = decoded(document)
+    check_weight(_NODES_PER_LINE * text.count("\n") + text.count("|"), len(text), settings)
     text, metadata = re.sub(r"\r\n?", "\n", text), Metadata()
     if matter := _FRONT_MATTER.match(text):
         text, field = text[matter.end() :], dict(_FIELD.findall(matter[2])).get
@@ -72,7 +76,7 @@ FORMATS = [
         "md",
         (".md", ".markdown"),
         recognise=lambda sample: False,
-        suspect=lambda sample: sample.claimed.endswith("markdown") and not sample.is_binary,
+        suspect=lambda sample: sample.claimed.endswith("markdown") and sample.may_be_text,
         read=_read,
         cost=5,
     )

@@ -2,8 +2,9 @@
 
 import io
 import posixpath
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,6 +16,7 @@ from transforms.limits import Limits
 
 Element = etree._Element
 
+_NEVER_TEXT = re.compile(r"^(?:docprops|customxml|thumbnails)/|/(?:theme/|styleswitheffects)")
 _PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
 
 
@@ -87,7 +89,7 @@ class Package:
         """Change a part for `repacked`."""
         self._changed[_key(name)] = root
 
-    def repacked(self) -> bytes:
+    def repacked(self, unused: Callable[[str], bool] = lambda name: False) -> bytes:
         """Return the file with its changes. Of other parts, only XML and PNG keep their bytes."""
         if not self._changed:
             return self._data
@@ -96,6 +98,8 @@ class Package:
             for key, member in self._members.items():
                 if key in self._changed:
                     content = etree.tostring(self._changed[key], encoding="utf-8")
+                elif _NEVER_TEXT.search(key) or unused(key):
+                    continue
                 else:
                     content = self.read(key) if key.endswith((".xml", ".rels", ".png")) else b""
                 copy.writestr(member.filename.replace("\\", "/"), content)

@@ -16,6 +16,7 @@ OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 SOURCE_CODE, LOG = "text/x-source", "text/x-log"
 
 _BINARY = re.compile(r"[\0-\x08\x0e-\x19]")
+_STRAY_SHARE = 0.02
 _CODE_SUFFIXES = (
     ".asm .bash .bat .c .cc .cfg .cjs .clj .cmake .cmd .conf .cpp .cs .css .cxx .dart .diff .el "
     ".env .erl .ex .exs .fs .go .gradle .groovy .h .hpp .hs .ini .ipynb .java .jl .js .jsx .kt "
@@ -75,6 +76,14 @@ class Sample:
     def is_binary(self) -> bool:
         """Whether the start has control characters that text does not."""
         return bool(_BINARY.search(self.text, 0, 512))
+
+    @property
+    def may_be_text(self) -> bool:
+        """Whether a claim to be text is believed. It may have stray NULs, or be bare UTF-16."""
+        start = self.text[:4096]
+        is_utf16 = any(2 * start[at::2].count("\0") > len(start) / 2 for at in (0, 1))
+        found = len(_BINARY.findall(start.replace("\0", "") if is_utf16 else start))
+        return "\0\0" not in start.rstrip("\0") and found <= 1 + len(start) * _STRAY_SHARE
 
     @property
     def is_unclaimed(self) -> bool:

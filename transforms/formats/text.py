@@ -10,8 +10,10 @@ from schemas.outline import Outline
 from transforms.document import Document
 from transforms.formats.format import Format, decoded
 from transforms.formats.html.list_markers import MARKER
+from transforms.formats.html.tree_limits import check_weight
 from transforms.formats.sample import Sample
 from transforms.formats.xml.html_view import HtmlView
+from transforms.limits import Limits
 from transforms.text.scripts import is_wide
 
 if TYPE_CHECKING:
@@ -31,10 +33,10 @@ _NOT_PROSE = re.compile(r"[\d{}\[\]<>=_/\\|$#@*+%&^~`;]")
 
 
 def _suspect(sample: Sample) -> bool:
+    if sample.claimed not in ("", "application/octet-stream"):
+        return sample.claimed == "text/plain" and sample.may_be_text
     if sample.is_binary:
         return False
-    if sample.claimed not in ("", "application/octet-stream"):
-        return sample.claimed == "text/plain"
     if sample.suffix:
         return sample.suffix in (".text", ".doc")
     # A file such as README has no name to go by.
@@ -46,11 +48,12 @@ def _read(document: Document, settings: "Settings") -> Outline:
     from transforms.formats.draft import Draft, finish
 
     text, warnings = decoded(document)
-    return finish(Draft([(text_tree(text), None)], warnings=warnings), settings)
+    return finish(Draft([(text_tree(text, settings), None)], warnings=warnings), settings)
 
 
-def text_tree(text: str) -> NodeTree:
+def text_tree(text: str, limits: Limits) -> NodeTree:
     """Return a text as the HTML that its layout stands for."""
+    check_weight(text.count("\n"), len(text), limits)
     lines = [line.rstrip() for line in _CONTROL.sub("", text).splitlines()]
     writer = _TextWriter(_wrapping_width(lines))
     with writer.view.element("body", 0):

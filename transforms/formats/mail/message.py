@@ -164,7 +164,11 @@ def message_outline(message: Message, settings: ReferenceSettings) -> Outline:
 
 def _tree(part: Message, settings: ReferenceSettings) -> NodeTree:
     text = part_text(part)
-    return parse_html(text, settings) if part.get_content_type() == "text/html" else text_tree(text)
+    return (
+        parse_html(text, settings)
+        if part.get_content_type() == "text/html"
+        else text_tree(text, settings)
+    )
 
 
 def _metadata(message: Message) -> Metadata:

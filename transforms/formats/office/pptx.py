@@ -1,5 +1,7 @@
 """PowerPoint files since 2007. Signs are put in their XML, since anydoc's model has no slides."""
 
+import posixpath
+
 from lxml import etree
 
 from transforms.formats.draft import Draft
@@ -29,16 +31,27 @@ def read_pptx(data: bytes, limits: Limits) -> Draft:
     presentation, relations = package.xml(main), package.relations(main)
     height = max((int(size.get("cy", 0)) for size in presentation.iter("{*}sldSz")), default=0)
     draft, shown = Draft(metadata=package_properties(package)), []
+    layouts: set[str] = set()
     for entry in presentation.iterfind("{*}sldIdLst/{*}sldId"):
         name = relations[attribute(entry, "id")].part
         slide = package.xml(name)
         shown.append(slide.get("show", "1") in _TRUE)
         draft.furniture += _footers(slide) if shown[-1] else []
+        layouts.update(
+            posixpath.basename(each).lower() for each in package.related(name, "slideLayout")
+        )
         _sign_slide(slide, height)
         package.replace(name, slide)
     if not shown:
         return draft
-    model = parse_model(package.repacked(), "pptx")
+
+    def is_unused(part: str) -> bool:
+        return (
+            "/slidelayouts/" in part
+            and posixpath.basename(part).removesuffix(".rels") not in layouts
+        )
+
+    model = parse_model(package.repacked(is_unused), "pptx")
     return slides_draft(model, signed_slides(model), shown, draft)
 
 

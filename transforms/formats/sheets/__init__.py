@@ -18,7 +18,7 @@ _OPEN_DOCUMENT = "application/vnd.oasis.opendocument.spreadsheet"
 def is_delimited(sample: Sample) -> bool:
     """Say whether a file is text that is given as CSV or TSV."""
     is_named = sample.claimed.endswith(("csv", "tab-separated-values", "vnd.ms-excel"))
-    return (is_named or sample.suffix == ".xls") and not sample.is_binary
+    return (is_named or sample.suffix == ".xls") and sample.may_be_text
 
 
 def _read_workbook(work: str, document: Document, settings: "Settings") -> Outline:

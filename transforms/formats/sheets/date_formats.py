@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 _DATE_TOKEN = re.compile(r"y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\]", re.IGNORECASE)
 _LOCALE = re.compile(r"\[\$[^-\]]*-([^\]]+)\]")
@@ -34,6 +35,7 @@ def date_writer(
     decimals = tokens.count("0")
     epoch = datetime.datetime(1904, 1, 1) if from_1904 else datetime.datetime(1899, 12, 30)
 
+    @lru_cache(4096)
     def write(value: float) -> str | None:
         if not 0 <= value < _LAST_DAY:
             return None

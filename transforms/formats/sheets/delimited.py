@@ -8,6 +8,7 @@ from contextlib import suppress
 from schemas.outline import Outline
 from transforms.document import Document
 from transforms.formats.format import decoded
+from transforms.formats.html.tree_limits import check_weight
 from transforms.formats.sample import HEAD_BYTES
 from transforms.formats.sheets.outline import sheet_blocks
 from transforms.formats.sheets.separators import separator_of, split_rows
@@ -18,7 +19,7 @@ from transforms.text.settings import ReferenceSettings
 def delimited_outline(document: Document, settings: ReferenceSettings) -> Outline:
     """Return the tables and title lines of a CSV or TSV file."""
     text, warnings = decoded(document)
-    text = text.rstrip("\x1a\0")
+    check_weight(0, len(text), settings)
     sheet = Worksheet("")
     for row, fields in enumerate(_rows(text)):
         sheet.entries += [(row, col, field, PLAIN) for col, field in enumerate(fields) if field]

@@ -9,6 +9,7 @@ from operator import attrgetter
 from schemas.outline import Block, Notice, Outline
 from schemas.place import Place
 from schemas.table import Cell
+from transforms.formats.html.tree_limits import check_weight
 from transforms.formats.sheets.regions import Region, Row, cut_sheet
 from transforms.formats.sheets.tables import region_table
 from transforms.formats.sheets.workbook import Workbook, Worksheet
@@ -16,12 +17,15 @@ from transforms.limits import Limits
 
 # The names that Excel and LibreOffice give, in some languages.
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil(?:le)?|Hoja|Foglio|Blad|Planilha|Лист) ?\d*")
+_PRINTING_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F+-]{6}|\d+|.)')
 _UNTIDY = re.compile(r"[\0-\x1f\xa0\ufeff]|  ")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1f\ufeff]")
 
 
 def workbook_outline(workbook: Workbook, limits: Limits) -> Outline:
     """Return the outline of the visible sheets. `page` is a sheet's number among all."""
+    characters = sum(len(entry[2]) for sheet in workbook.sheets for entry in sheet.entries)
+    check_weight(0, characters, limits)
     outline = Outline([], workbook.metadata, len(workbook.sheets))
     filled = sum(bool(sheet.entries) and not sheet.is_hidden for sheet in workbook.sheets)
     for page, sheet in enumerate(workbook.sheets, 1):
@@ -34,7 +38,17 @@ def workbook_outline(workbook: Workbook, limits: Limits) -> Outline:
             if block.table and workbook.has_own_numbers:
                 block.table.decimal_mark = "."
         outline.blocks += blocks
+        outline.furniture += filter(None, map(_running_text, sheet.running_texts))
+    outline.furniture = list(dict.fromkeys(outline.furniture))
     return outline
+
+
+def _running_text(coded: str) -> str:
+    def shown(code: re.Match[str]) -> str:
+        return "&" if code[0] == "&&" else " " if code[0] in ("&L", "&C", "&R") else ""
+
+    text = " ".join(_PRINTING_CODE.sub(shown, coded).split())
+    return text if any(map(str.isalpha, text)) else ""
 
 
 def _warnings(sheet: Worksheet, page: int) -> Iterator[Notice]:

@@ -26,6 +26,8 @@ class Worksheet:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     text_boxes: list[str] = field(default_factory=list)
+    # What is printed at the top and bottom of each page, in Excel's codes.
+    running_texts: list[str] = field(default_factory=list)
     # How many formulas have no stored result.
     uncalculated: int = 0
 

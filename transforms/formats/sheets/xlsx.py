@@ -17,6 +17,7 @@ from transforms.limits import Limits
 _TRUE = ("1", "true")
 _DIGITS = "0123456789"
 _ESCAPE = re.compile(r"_x([0-9A-Ca-cE-Fe-f][0-9A-Fa-f]{3})_")
+_SHEET_ELEMENTS = ("row", "col", "mergeCell", "filterColumn", "headerFooter")
 _MOST_COLUMNS = 16_384
 _UNSTYLED = (general, PLAIN)
 
@@ -57,7 +58,7 @@ class _SheetReader:
     def read(self, name: str, sheet: Worksheet) -> None:
         """Fill a sheet from its part."""
         row = -1
-        for element in self._package.stream(name, "row", "col", "mergeCell", "filterColumn"):
+        for element in self._package.stream(name, *_SHEET_ELEMENTS):
             is_hidden = element.get("hidden") in _TRUE and element.get("outlineLevel", "0") == "0"
             match local_name(element):
                 case "row":
@@ -73,6 +74,8 @@ class _SheetReader:
                     corners = [_position(each) for each in element.get("ref", "A1").split(":")]
                     (top, left), (bottom, right) = corners[0], corners[-1]
                     sheet.merged[top, left] = (bottom - top + 1, right - left + 1)
+                case "headerFooter":
+                    sheet.running_texts += [_unescaped(each.text or "") for each in element]
                 case "filterColumn":
                     sheet.hidden_rows.clear()
         self._cells += len(sheet.entries)

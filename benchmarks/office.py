@@ -3,13 +3,16 @@
     python -m benchmarks.office speed DATA PEER_PYTHON    CPU time against markitdown
     python -m benchmarks.office words DATA                words against LibreOffice's rendering
     python -m benchmarks.office agreement DATA            passages as DOCX, HTML and PDF
+    python -m benchmarks.office cutting PAGES             tables of web pages, stacked in sheets
     python -m benchmarks.office rows                      time and memory for long sheets
 
-DATA is a folder of office files. PEER_PYTHON has `markitdown[docx,pptx,xlsx,xls,outlook]`.
+DATA is a folder of office files, and PAGES a Parquet file with the column `html`.
+PEER_PYTHON has `markitdown[docx,pptx,xlsx,xls,outlook]`.
 """
 
 import argparse
 import datetime
+import io
 import json
 import random
 import re
@@ -25,6 +28,7 @@ from pathlib import Path
 import transforms
 from schemas.errors import DocumentError
 from schemas.records import Result
+from schemas.rows import TableRow
 from transforms.formats import child
 
 RENDERED = (".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx")
@@ -146,6 +150,49 @@ def agreement(folder: Path, scratch: Path) -> None:
         print(f"mean of {len(scores)} as {target}: {sum(scores) / len(scores):.3f}")
 
 
+def stacked(tables: list[TableRow]) -> bytes:
+    """Return a sheet of tables under their titles, an empty row apart, with no bold type."""
+    import openpyxl
+
+    book, file, top = openpyxl.Workbook(), io.BytesIO(), 1
+    for table in tables:
+        book.active.cell(top, 1, table["caption"])
+        for cell in table["cells"]:
+            row, col = top + 1 + cell["row"], 1 + cell["col"]
+            book.active.cell(row, col, cell["text"] or None).data_type = "s"
+            if cell["row_span"] * cell["col_span"] > 1:
+                bottom, right = row + cell["row_span"] - 1, col + cell["col_span"] - 1
+                book.active.merge_cells(None, row, col, bottom, right)
+        top += 2 + max(cell["row"] + cell["row_span"] for cell in table["cells"])
+    book.save(file)
+    return file.getvalue()
+
+
+def cutting(pages: Path) -> None:
+    """Print how many tables come out whole, and how many values keep their column headers."""
+    import pyarrow.parquet as pq
+
+    def shape(table: TableRow) -> list[str]:
+        return [cell["text"] for cell in table["cells"] if cell["text"]]
+
+    def values(result: Result) -> Counter[tuple[str, ...]]:
+        return Counter((*cell["column_path"], cell["text"]) for cell in result.cells)
+
+    htmls = pq.read_table(pages)["html"].to_pylist()
+    results = [each for html in htmls if (each := transforms.extract(html, content="all")).tables]
+    sums: Counter[str] = Counter()
+    for start in range(0, len(results), 3):
+        group = results[start : start + 3]
+        tables = [table for result in group for table in result.tables]
+        expected = sum(map(values, group), Counter())
+        sheet = transforms.extract(stacked(tables))
+        found = list(map(shape, sheet.tables))
+        sums.update(tables=len(tables), whole=sum(shape(table) in found for table in tables))
+        sums.update(values=expected.total(), kept=(expected & values(sheet)).total())
+    print(f"{sums['whole'] / sums['tables']:.3f} of {sums['tables']} tables are whole")
+    print(f"{sums['kept'] / sums['values']:.3f} of {sums['values']:,} values keep their headers")
+
+
 def write_sheet(path: Path, count: int) -> None:
     import openpyxl
 
@@ -177,7 +224,9 @@ def rows(scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["speed", "words", "agreement", "rows", "measure"])
+    parser.add_argument(
+        "what", choices=["speed", "words", "agreement", "cutting", "rows", "measure"]
+    )
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("peer_python", nargs="?")
     args = parser.parse_args()
@@ -186,6 +235,7 @@ def main() -> None:
             "speed": lambda: speed(args.data, args.peer_python),
             "words": lambda: words(args.data, Path(folder)),
             "agreement": lambda: agreement(args.data, Path(folder)),
+            "cutting": lambda: cutting(args.data),
             "rows": lambda: rows(Path(folder)),
             "measure": lambda: measure(args.data),
         }[args.what]()

@@ -50,7 +50,7 @@ def read_docx(data: bytes, limits: Limits) -> Draft:
 def _mend(root: Element) -> int:
     """Remove what Word does not show, and spell out what anydoc drops. Count the changes."""
     changes = 0
-    names = "vanish del vertAlign noBreakHyphen sym ruby tblHeader checkBox".split()
+    names = "vanish del vertAlign noBreakHyphen sym ruby tblHeader checkBox txbxContent".split()
     for element in list(root.iter(*(f"{{*}}{name}" for name in names))):
         name, parent = local_name(element), element.getparent()
         owner = parent.getparent() if parent is not None else None
@@ -69,6 +69,8 @@ def _mend_one(element: Element, name: str, owner: Element) -> bool:
                 text.text = f"{sign}{text.text or ''}{END}"
         case "tblHeader", "tr":
             _put_sign(owner, HEADER)
+        case "txbxContent", _:
+            _move_to_end(element)
         case "noBreakHyphen", _:
             _make_text(element, "-")
         case "sym", _:
@@ -86,6 +88,16 @@ def _mend_one(element: Element, name: str, owner: Element) -> bool:
         case _:
             return False
     return True
+
+
+def _move_to_end(box: Element) -> None:
+    """Move a text box to the end of its paragraph, so that it cuts no sentence in two."""
+    holders = [box, *box.iterancestors()]
+    for drawing, run, paragraph in zip(holders, holders[1:], holders[2:], strict=False):
+        if local_name(run) == "r":
+            if local_name(paragraph) == "p":
+                etree.SubElement(paragraph, run.tag).append(drawing)
+            return
 
 
 def _make_text(element: Element, text: str) -> None:

@@ -167,7 +167,7 @@ class ModelWriter:
         elif size := _FONT_SIZE.search(start):
             attributes = {"style": f"font-size:{size[1]}pt"}
         with self.element(tag, attributes):
-            self._write_inlines(inlines)
+            self._write_inlines(inlines, in_heading=bool(level))
 
     def _write_list(self, listing: anydoc.List) -> None:
         attributes = {"start": str(listing.start), "type": _LIST_TYPES.get(listing.marker, "1")}
@@ -192,13 +192,14 @@ class ModelWriter:
                         with self.element(tag, spans if is_merged else None):
                             self._write_flat(cell.blocks)
 
-    def _write_inlines(self, inlines: Sequence[anydoc.Inline]) -> None:
+    def _write_inlines(self, inlines: Sequence[anydoc.Inline], in_heading: bool = False) -> None:
         for tags, group in groupby(inlines, _style_tags):
             if tags is None:
                 for inline in group:
                     self._write_other(inline)
             else:
-                self._write_styled("".join([inline.text or "" for inline in group]), tags)
+                text = "".join([inline.text or "" for inline in group])
+                self._write_styled(text, [t for t in tags if t != "b"] if in_heading else tags)
 
     def _write_other(self, inline: anydoc.Inline) -> None:
         if target := inline.target:

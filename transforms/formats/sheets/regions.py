@@ -6,7 +6,7 @@ An empty row does not end a table. A new header does: words above a column that 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from schemas.table import Cell
 from transforms.text.numbers import NO_VALUE, is_number
@@ -23,7 +23,9 @@ _LONGEST_TITLE, _LONGEST_LABEL = 200, 60
 _FARTHEST_TITLE = 2
 _FEWEST_LIST_ROWS = 3
 _NOTE = re.compile(r"[*†#(（\[※注]|\d\)|(?:source|note|quelle)s?\b|.*(?::\s|[.。]$)", re.IGNORECASE)
-_YEAR = re.compile(r"(?:19|20)\d\d")
+# Such as 2024, 2024p or 2023/24.
+_YEAR = re.compile(r"((?:19|20)\d\d)(?:[-–/]\d{2,4})?\s?[a-zA-Z*年]{0,2}")
+_LONGEST_STEP = 25
 
 
 @dataclass(slots=True)
@@ -49,7 +51,7 @@ class Region:
         """Add a row at the bottom."""
         self.rows.append(row)
         self.left = min(self.left, row[0].col)
-        self.right = max(self.right, row[-1].col + row[-1].col_span)
+        self.right = max(self.right, _right(row))
         self.bottom = max(self.bottom, row[0].row + max(cell.row_span for cell in row))
 
 
@@ -70,8 +72,9 @@ def cut_sheet(rows: list[Row], sideways: bool = True) -> list[Piece]:
 def data_columns(row: Row) -> set[int]:
     """Return the columns in which a row has numbers. A run of years is a header, not data."""
     numbers = [cell for cell in row if is_number(cell.text)]
-    years = [int(cell.text) for cell in numbers if _YEAR.fullmatch(cell.text)]
-    if len(years) == len(numbers) > 1 and all(abs(a - b) <= 10 for a, b in pairwise(years)):
+    years = [int(year[1]) for cell in numbers if (year := _YEAR.fullmatch(cell.text))]
+    are_close = all(abs(a - b) <= _LONGEST_STEP for a, b in pairwise(years))
+    if len(years) == len(numbers) > 1 and are_close:
         return set()
     return {cell.col for cell in numbers}
 
@@ -96,10 +99,9 @@ def _stacked(rows: list[Row]) -> Iterator[Piece]:
             lines.append(row[0])
             continue
         is_apart = region and (lines or row[0].row > region.bottom)
-        if not region or (
-            is_apart and _starts_table(region, lines, rows[index : index + _SAMPLE_ROWS])
-        ):
-            above = _header_lines(lines, rows[index : index + _SAMPLE_ROWS])
+        following = rows[index : index + _SAMPLE_ROWS] if is_apart or not region else []
+        if not region or (is_apart and _starts_table(region, lines, following)):
+            above = _header_lines(lines, following)
             yield from _closed(region, lines, row[0].row)
             region = Region.of([*([line] for line in above), row])
         else:
@@ -112,35 +114,53 @@ def _stacked(rows: list[Row]) -> Iterator[Piece]:
 
 def _starts_table(region: Region, lines: list[Cell], rows: list[Row]) -> bool:
     """Say whether the first of `rows`, after empty rows or lines, starts another table."""
-    row = rows[0]
-    right = row[-1].col + row[-1].col_span
+    row, right = rows[0], _right(rows[0])
     if row[0].col >= region.right or right <= region.left:
         return True
     if any(len(line.text) > _LONGEST_TITLE for line in lines):
         return True
     above = set().union(*map(data_columns, region.rows[-_SAMPLE_ROWS:]))
     here = data_columns(row)
-    if above & here:
-        return False
     if not above and len(region.rows) <= MOST_HEADER_ROWS:
         is_under_header = bool(here) and right <= region.right
         if is_under_header or (len(region.rows) == 1 and not lines):
             return False
-    if any(cell.col in above and cell.text not in NO_VALUE for cell in row):
+    words = sum(cell.col in above - here and _is_word(cell.text) for cell in row)
+    if words > len(above & here):
         return True
-    return _differs(region, lines, rows, above)
+    if row[0].row == region.bottom + len(lines):
+        return False
+    return _has_other_width(region, rows) or (
+        not above & here and _differs(region, lines, rows, above)
+    )
+
+
+def _right(row: Row) -> int:
+    return row[-1].col + row[-1].col_span
+
+
+def _is_word(text: str) -> bool:
+    """Tell a header from a sign that stands for a missing number, such as "F" or "n/a"."""
+    return text not in NO_VALUE and (len(text) > 1 or not text.isascii())
+
+
+def _has_other_width(region: Region, rows: list[Row]) -> bool:
+    """Say whether the rows below a gap all end at one column, and those above it at another."""
+    touching = takewhile(lambda pair: pair[1][0].row == pair[0][0].row + 1, pairwise(rows))
+    below = [_right(row) for pair in touching for row in pair if len(row) > 1]
+    above = {_right(row) for row in region.rows[-_SAMPLE_ROWS:] if len(row) > 1}
+    return len(set(below)) == len(above) == 1 and abs(below[0] - above.pop()) > 1
 
 
 def _differs(region: Region, lines: list[Cell], rows: list[Row], above: set[int]) -> bool:
     """Decide by weaker signs, where the columns of numbers do not."""
-    row, empty_rows = rows[0], rows[0][0].row - region.bottom - len(lines)
-    if not empty_rows:
-        return False
+    row = rows[0]
     below = set().union(*map(data_columns, rows[1:]))
     return (
         (bool(lines) and not above)
         or row[0].col < region.left
         or row[-1].col >= region.right
+        or any(cell.col_span > 1 and cell.col > region.left for cell in row)
         or (is_bold(row) and not is_bold(region.rows[-1]) and not data_columns(row))
         or any(cell.col in below - above and not is_number(cell.text) for cell in row)
         or [cell.text for cell in row] == [cell.text for cell in region.rows[0]]

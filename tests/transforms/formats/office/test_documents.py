@@ -122,6 +122,12 @@ def test_characters_that_word_stores_as_elements():
     assert transforms.extract(data).markdown == "pages 3-5, 2 μm 港\n\n- typed bullet"
 
 
+def test_a_text_box_cuts_no_sentence():
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run('Aside.')}</w:p></w:txbxContent></w:pict></w:r>"
+    data = word_file(run("One whole ") + box + run("sentence."))
+    assert transforms.extract(data).markdown == "One whole sentence.\n\nAside."
+
+
 def test_a_deleted_row_is_gone_and_a_repeated_one_is_the_header():
     def row(properties, *texts):
         cells = "".join(f"<w:tc><w:p>{run(text)}</w:p></w:tc>" for text in texts)

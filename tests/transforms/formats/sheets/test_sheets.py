@@ -4,10 +4,15 @@ from struct import pack
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import transforms
 from schemas.errors import DocumentError
 from tests.transforms.formats.office.making import EXAMPLES, saved, stored, with_parts
+from transforms.formats.sheets.outline import sheet_blocks
+from transforms.formats.sheets.workbook import Worksheet
+from transforms.limits import Limits
 
 BOOKS = {each: saved(f"harbour-accounts.{each}") for each in ("xls", "ods")}
 BOOKS["xlsx"] = (EXAMPLES / "harbour-accounts.xlsx").read_bytes()
@@ -39,7 +44,7 @@ def test_a_workbook_gives_its_tables_as_displayed(format):
     assert [(table["caption"], table["page"]) for table in result.tables] == [
         ("Income and costs (in thousands of pounds)", 1),
         ("Use of berths", 1),
-        (None, 3),
+        ("Prices", 3),
         (None, 3),
     ]
     assert {
@@ -70,11 +75,15 @@ def test_a_workbook_gives_its_tables_as_displayed(format):
             "|2020|2021\nFee|5|6\n\n|2022|2023\nFee|7|8",
             ["Fee / 2020 / 5", "Fee / 2021 / 6", "Fee / 2022 / 7", "Fee / 2023 / 8"],
         ),
+        (
+            "Boat|A|B|C\nTern|1||3\n\nOil|7\nGas|8",
+            ["Tern / A / 1", "Tern / C / 3", "Oil / 7", "Gas / 8"],
+        ),
         ("Item||Cost||Tax\nRope||5||1", ["Rope / Cost / 5", "Rope / Tax / 1"]),
         ("Boat|Fee||Fuel|Litres\nTern|5||Diesel|7", ["Tern / Fee / 5", "Diesel / Litres / 7"]),
         ("Account|1234\nBoat|Fee|Tax\nTern|5|1", ["Tern / Fee / 5", "Tern / Tax / 1"]),
     ],
-    ids=["gaps", "stacked", "titled", "years", "spacers", "side by side", "preamble"],
+    ids=["gaps", "stacked", "titled", "years", "narrower", "spacers", "side by side", "preamble"],
 )
 def test_a_number_stays_under_its_own_header(picture, expected):
     assert facts(read(picture)) == expected
@@ -95,12 +104,45 @@ def test_a_lone_period_heads_every_column():
     assert [cell["column_path"][0] for cell in result.cells] == ["First half of 2024"] * 2
 
 
+def test_signs_for_missing_numbers_are_no_header():
+    assert len(read("Boat|In|Out\nTern|1|2\n\nSnipe|F|F\nGull|3|4").tables) == 1
+
+
 def test_sections_stay_in_their_table_and_notes_do_not():
     result = read(
         "Item|Cost\nRopes\nHemp|5\n\nPaints\nRed|7\n(a) Before tax\n(b) By hand\n(c) Rounded"
     )
     assert facts(result) == ["Ropes / Hemp / Cost / 5", "Paints / Red / Cost / 7"]
     assert result.markdown.endswith("(a) Before tax\n\n(b) By hand\n\n(c) Rounded")
+
+
+PLACES = st.tuples(st.integers(0, 9), st.integers(0, 6))
+TEXTS = st.sampled_from(["Boat", "Fee", "5", "7.5", "2023", "2024", "Note: none", "-"])
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(
+    st.dictionaries(PLACES, st.tuples(TEXTS, st.booleans()), min_size=4, max_size=50),
+    st.dictionaries(PLACES, st.tuples(st.integers(1, 3), st.integers(1, 3)), max_size=1),
+    st.booleans(),
+)
+def test_cutting_loses_no_word_and_overlaps_no_cells(texts, merged, is_export):
+    for (top, left), (rows, columns) in merged.items():
+        covered = {(top + r, left + c) for r in range(rows) for c in range(columns) if r or c}
+        texts = {place: text for place, text in texts.items() if place not in covered}
+    entries = [(*place, text, (is_bold, 0.0)) for place, (text, is_bold) in texts.items()]
+    words = []
+    for block in sheet_blocks(Worksheet("", False, entries, merged), 1, Limits(), is_export):
+        cells = block.table.cells if block.table else []
+        words += " ".join([block.text, *(cell.text for cell in cells)]).split()
+        taken = [
+            (cell.row + row, cell.col + col)
+            for cell in cells
+            for row in range(cell.row_span)
+            for col in range(cell.col_span)
+        ]
+        assert len(set(taken)) == len(taken) >= len(cells)
+    assert sorted(words) == sorted(" ".join(text for text, _ in texts.values()).split())
 
 
 def test_rows_that_a_filter_or_group_hides_are_still_data():

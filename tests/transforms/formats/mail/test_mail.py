@@ -53,7 +53,8 @@ def test_headers_are_metadata_and_the_richest_body_is_read_once():
     ],
 )
 def test_charsets_as_mail_programs_declare_them(declared, encoding, text):
-    head = f"From: a@example.org\nSubject: Café\nMIME-Version: 1.0\nContent-Type: text/plain; charset={declared}"
+    head = "From: a@example.org\nSubject: Café\nMIME-Version: 1.0\n"
+    head += f"Content-Type: text/plain; charset={declared}"
     result = transforms.extract(f"{head}\n\n".encode() + text.encode(encoding))
     assert result.title == "Café"
     assert result.text.endswith(text)
@@ -82,7 +83,8 @@ def test_encrypted_mail_is_an_error():
 def test_an_outlook_message_with_html_wrapped_in_rtf():
     rtf = (
         rb"{\rtf1\ansi\ansicpg1252\fromhtml1{\fonttbl{\f0 Arial;}}{\*\htmltag64 <p>}\htmlrtf {\b "
-        rb"\htmlrtf0 The caf\'e9 is {\*\htmltag84 <b>}open{\*\htmltag92 </b>}\htmlrtf\par}\htmlrtf0}"
+        rb"\htmlrtf0 The caf\'e9 is {\*\htmltag84 <b>}open{\*\htmltag92 </b>}"
+        rb"\htmlrtf\par}\htmlrtf0}"
     )
     texts = {0x37: "Café", 0xC1A: "Office", 0x5D01: "office@example.org", 0x1000: "plain"}
     body = {"__substg1.0_10090102": compressed_rtf.compress(rtf)}

@@ -116,7 +116,8 @@ def test_characters_that_word_stores_as_elements():
         + run("5, 2 ")
         + '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>'
         + run("m ")
-        + f"<w:r><w:ruby><w:rt>{run('みなと')}</w:rt><w:rubyBase>{run('港')}</w:rubyBase></w:ruby></w:r>",
+        + f"<w:r><w:ruby><w:rt>{run('みなと')}</w:rt>"
+        + f"<w:rubyBase>{run('港')}</w:rubyBase></w:ruby></w:r>",
         run("• typed bullet"),
     )
     assert transforms.extract(data).markdown == "pages 3-5, 2 μm 港\n\n- typed bullet"

@@ -35,6 +35,8 @@ class Document:
     kept: dict[str, Any] = field(default_factory=dict)
     # Of `data`, as UTF-8 if that is text.
     sha256: str | None = None
+    # For mail: whether its attachments go on as documents of their own.
+    is_opened: bool = False
     tree: NodeTree | None = None
     features: NodeFeatures | None = None
     scores: NDArray[Any] | None = None

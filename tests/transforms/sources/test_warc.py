@@ -87,7 +87,7 @@ def test_a_response_cut_short_is_a_document_with_a_warning(read, record):
 def test_bad_responses_cost_only_themselves(read, outcomes):
     records = [
         response("missing", status=404),
-        response("picture", b"\x89PNG\r\n\x1a\n\0\0", "Content-Type: image/png\r\n"),
+        response("font", b"wOF2\0\1\0\0\0\0", "Content-Type: font/woff2\r\n"),
         warc_record("dns", b"20240514\nexample.org. 60 IN A 192.0.2.1"),
         response("bomb", gzipped(b"<p>" * 100_000), "Content-Encoding: gzip\r\n"),
         response("large", b"<p>" * 200_000),

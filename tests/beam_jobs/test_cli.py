@@ -67,7 +67,7 @@ def test_a_wrong_call_exits_with_2_and_writes_nothing(docbeam, tmp_path, wrong):
 def test_without_dask_its_runner_says_what_to_install(docbeam, monkeypatch):
     monkeypatch.setattr("beam_jobs.options.unknown.find_spec", lambda name: None)
     refused = docbeam("extract", "a", "-o", "b", "--runner=DaskRunner", "--dask_anything=1")
-    assert refused.status == 2 and "docbeam[dask]" in refused.err
+    assert refused.status == 2 and ".[dask]" in refused.err
 
 
 def test_dataflow_is_not_given_local_paths():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from schemas.table import Cell
 from transforms.tables.headers import LONGEST_LABEL, HeaderLayout
 from transforms.tables.measures import is_measure
+from transforms.tables.totals import childless_rows, summed_section
 from transforms.text.words import one_line
 
 Path = tuple[str, ...]
@@ -45,22 +46,28 @@ def table_parts(layout: HeaderLayout) -> list[Part]:
     heads: list[Cell] = []
     rows, roles = [row for row in layout.rows if row], layout.roles
     for is_head, group in groupby(rows, lambda row: roles[row[0].row] in ("note", "head")):
-        if is_head:
-            cells = [cell for row in group for cell in row]
-            own = [cell for cell in cells if roles[cell.row] == "note"]
-            # A new title takes the place of the old one, but a unit holds on.
-            notes = [c for c in notes if not own or is_measure(c.text)] + own
-            heads = [cell for cell in cells if roles[cell.row] == "head"]
+        if not is_head:
+            parts += _parts_under(notes, heads, list(group), layout)
             continue
-        corner = notes + [cell for cell in heads if cell.col + cell.col_span <= layout.stub]
-        part = Part(tuple(dict.fromkeys(map(_label, corner))), column_paths(heads, layout.width))
-        part.records = list(_records(list(group), layout, part.columns))
-        used = {col for record in part.records for col, _ in record.values}
-        shown = set(part.corner).union(*(part.columns[col] for col in used))
-        if unshown := [(0, cell) for cell in notes + heads if one_line(cell.text) not in shown]:
-            parts.append(Part((), [()], [Record(-1, (), unshown)]))
-        parts.append(part)
+        cells = [cell for row in group for cell in row]
+        own = [cell for cell in cells if roles[cell.row] == "note"]
+        # A new title takes the place of the old one, but a unit holds on.
+        notes = [cell for cell in notes if not own or is_measure(cell.text)] + own
+        heads = [cell for cell in cells if roles[cell.row] == "head"]
     return parts
+
+
+def _parts_under(
+    notes: list[Cell], heads: list[Cell], rows: list[list[Cell]], layout: HeaderLayout
+) -> list[Part]:
+    """Return the part of some rows, after one for the headers that no value stands under."""
+    corner = notes + [cell for cell in heads if cell.col + cell.col_span <= layout.stub]
+    part = Part(tuple(dict.fromkeys(map(_label, corner))), column_paths(heads, layout.width))
+    part.records = _records(rows, layout, part.columns)
+    used = {col for record in part.records for col, _ in record.values}
+    shown = set(part.corner).union(*(part.columns[col] for col in used))
+    unshown = [(0, cell) for cell in notes + heads if one_line(cell.text) not in shown]
+    return [Part((), [()], [Record(-1, (), unshown)]), part] if unshown else [part]
 
 
 def column_paths(heads: list[Cell], width: int) -> list[Path]:
@@ -94,44 +101,84 @@ def _label(cell: Cell) -> str:
     return one_line(cell.text if len(cell.text) <= LONGEST_LABEL else cell.text[:LONGEST_LABEL])
 
 
-def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) -> Iterator[Record]:
-    stub, sections = layout.stub, _section_ranks(rows, layout)
+class _Trail:
+    """The row headers that stand over the current row, and the records so far."""
+
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self.path: list[str] = []
+        self._ranks: list[Rank] = []
+        # The row of the last header, while it is in no record yet.
+        self._waiting: int | None = None
+
+    def close_from(self, rank: Rank) -> None:
+        """End the headers that do not stand over one of this rank."""
+        depth = min(len(self._ranks), _DEEPEST_PATH - 1)
+        while depth and self._ranks[depth - 1] >= rank:
+            depth -= 1
+        self.keep(depth)
+
+    def keep(self, depth: int) -> None:
+        """End all but the first headers. One that had no values gets a record of its own."""
+        if depth < len(self.path):
+            if self._waiting is not None:
+                self.add(self._waiting, [])
+            del self._ranks[depth:], self.path[depth:]
+
+    def open(self, rank: Rank, text: str, row: int) -> None:
+        """Add a header."""
+        self._ranks.append(rank)
+        self.path.append(one_line(text))
+        self._waiting = row
+
+    def add(self, row: int, values: list[tuple[int, Cell]]) -> None:
+        """Add a record under the headers."""
+        self.records.append(Record(row, tuple(self.path), values))
+        self._waiting = None
+
+
+def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) -> list[Record]:
+    stub, sections, trail = layout.stub, _section_ranks(rows, layout), _Trail()
     # A label left of the first one, such as a centred "Total", heads nothing.
     margin = rows[0][0].indent
-    ranks: list[Rank] = []
-    path: list[str] = []
-    # Whether the last of `path` is yet in no record, and its row.
-    waiting, waiting_row = False, 0
-    merged: list[Cell] = []
-    for row in rows:
-        number = row[0].row
-        if merged:
-            merged = [cell for cell in merged if cell.row + cell.row_span > number]
-        own = row
-        if merged and number not in sections:
-            again = [cell for cell in merged if cell.col > min(row[0].col, stub - 1)]
-            row = sorted(row + again, key=lambda cell: cell.col)
-        merged += [c for c in own if c.row_span > 1 and len(c.text) <= LONGEST_LABEL]
+    childless = childless_rows(rows) if stub else set()
+    for number, row in _with_merged(rows, sections, stub):
+        summed = summed_section(row[0].text, trail.path) if row[0].col < stub else None
+        if summed is not None:
+            trail.keep(summed + 1)
         labels = 0
         for cell in row:
             if cell.col >= stub and number not in sections:
                 break
             rank = sections.get(number) or (cell.col, max(cell.indent, margin), 0)
-            while ranks and (ranks[-1] >= rank or len(ranks) >= _DEEPEST_PATH):
-                if waiting:
-                    yield Record(waiting_row, tuple(path), [])
-                waiting = False
-                del ranks[-1], path[-1]
+            trail.close_from(rank)
             if len(cell.text) > LONGEST_LABEL:
                 break
-            ranks.append(rank)
-            path.append(one_line(cell.text))
-            labels, waiting, waiting_row = labels + 1, True, number
+            trail.open(rank, cell.text, number)
+            labels += 1
         if labels < len(row):
-            yield Record(number, tuple(path), _values(row[labels:], columns))
-            waiting = False
-    if waiting:
-        yield Record(waiting_row, tuple(path), [])
+            trail.add(number, _values(row[labels:], columns))
+        if labels == 1 and number in childless:
+            trail.keep(len(trail.path) - 1)
+        if labels == 1 and summed is not None and number not in sections:
+            trail.keep(summed)
+    trail.keep(0)
+    return trail.records
+
+
+def _with_merged(
+    rows: list[list[Cell]], sections: dict[int, Rank], stub: int
+) -> Iterator[tuple[int, list[Cell]]]:
+    """Yield each row's number and cells, with the values that reach into it from above."""
+    merged: list[Cell] = []
+    for row in rows:
+        number, again = row[0].row, []
+        if merged:
+            merged = [cell for cell in merged if cell.row + cell.row_span > number]
+            again = [cell for cell in merged if cell.col > min(row[0].col, stub - 1)]
+        is_filled_in = again and number not in sections
+        yield number, sorted(row + again, key=lambda cell: cell.col) if is_filled_in else row
+        merged += [c for c in row if c.row_span > 1 and len(c.text) <= LONGEST_LABEL]
 
 
 def _section_ranks(rows: list[list[Cell]], layout: HeaderLayout) -> dict[int, Rank]:

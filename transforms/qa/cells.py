@@ -71,28 +71,27 @@ def cell_at(
     there is no cell if the two counts differ.
     """
     text, (start, end) = texts[number], answer
-    written = [
-        (header, _one_line(cell["text"]), cell) for cell in cells for header in _headers(cell)
-    ]
-    pairs = {(header, value) for header, value, _ in written if value in text and header in text}
+    # No other cell can overlap the answer.
+    near = (cell for cell in cells if _overlaps(_one_line(cell["text"]), text, answer))
+    pairs = {(header, _one_line(cell["text"])) for cell in near for header in _headers(cell)}
     found = [
         (at, header, value)
         for header, value in pairs
-        for at in _places(header, value, text, joint)
+        for at in _places(_pattern(header, value, joint), text)
         if at < end and start < at + len(value)
     ]
     if len({at for at, _, _ in found}) != 1:
         return None
     # "Card: 1" also stands in "Red card: 1 (est.)".
     at, header, value = max(found, key=lambda each: (len(each[2]), len(each[1])))
-    alike = {
-        id(cell): cell
-        for own_header, own_value, cell in written
-        if own_value.startswith(value)
-        and list(_places(header, value, f"{own_header} {own_value}", joint))
-    }
-    places = [(n, at) for n, each in enumerate(texts) for at in _places(header, value, each, joint)]
-    same = list(alike.values())
+    pattern = _pattern(header, value, joint)
+    same = [
+        cell
+        for cell in cells
+        if (own := _one_line(cell["text"])).startswith(value)
+        and any(any(_places(pattern, f"{each} {own}")) for each in _headers(cell))
+    ]
+    places = [(n, at) for n, each in enumerate(texts) for at in _places(pattern, each)]
     # A cell that spans rows is written in each of them.
     if len(same) == 1:
         return same[0]
@@ -104,9 +103,17 @@ def _headers(cell: Row) -> list[str]:
     return [_one_line(header) for header in cell["column_path"] or cell["row_path"][-1:]]
 
 
-def _places(header: str, value: str, text: str, joint: str) -> Iterator[int]:
+def _overlaps(value: str, text: str, answer: tuple[int, int]) -> bool:
+    return value in text[max(answer[0] - len(value) + 1, 0) : answer[1] + len(value) - 1]
+
+
+def _pattern(header: str, value: str, joint: str) -> re.Pattern[str]:
+    return re.compile(f"{re.escape(header)}{joint}({re.escape(value)})")
+
+
+def _places(pattern: re.Pattern[str], text: str) -> Iterator[int]:
     """Yield where a value stands after a header, both as whole words."""
-    for match in re.finditer(f"{re.escape(header)}{joint}({re.escape(value)})", text):
+    for match in pattern.finditer(text):
         if not any(inside_word(text, edge) for edge in (match.start(), *match.span(1))):
             yield match.start(1)
 

@@ -98,7 +98,13 @@ class Index:
 
     def passages_of(self, doc_id: str) -> list[dict[str, Any]]:
         """Return a document's passages."""
-        return [self[number] for number in self._between(doc_id, doc_id + "\0")]
+        rows, passages = self._between(doc_id, doc_id + "\0"), []
+        for batch in range(rows.start // _BATCH_ROWS, -(-rows.stop // _BATCH_ROWS)):
+            first = batch * _BATCH_ROWS
+            passages += self._batch(batch)[
+                max(rows.start - first, 0) : rows.stop - first
+            ].to_pylist()
+        return passages
 
     def _between(self, *doc_ids: str) -> range:
         return range(*(bisect_left(self, each, key=lambda row: row["doc_id"]) for each in doc_ids))

@@ -92,6 +92,8 @@ def _missing_headline(outline: Outline) -> Block | None:
 
 
 def _block(block: Block, layout: HeaderLayout | None, settings: MarkdownSettings) -> str:
+    if block.kind == "paragraph" and not (block.marks or block.marker):
+        return escape_line_starts(escape(block.text))
     if block.kind == "code":
         return _fenced(block)
     text = _text(block, settings)

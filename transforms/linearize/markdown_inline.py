@@ -8,7 +8,9 @@ from urllib.parse import quote
 from schemas.mark import SCRIPT_SIGNS, Mark
 from transforms.linearize.marks import mark_edges
 
-_MAYBE_SPECIAL = re.compile(r"[\\`*_\[\]<&~$]")
+_SPECIAL_CHARACTERS = "\\`*_[]<&~$"
+_MAYBE_SPECIAL = re.compile(f"[{re.escape(_SPECIAL_CHARACTERS)}]")
+_SHORT = 150
 # Only where a character could take effect: not in "2 * 3", "snake_case", "a < b", "[1]" or
 # "$5 to $8".
 _SPECIAL = re.compile(
@@ -21,7 +23,7 @@ _BLOCK_START = re.compile(
 )
 _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = frozenset(["http", "https", "ftp", "mailto", "tel"])
-_NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9_/:.?=%#+,@~&-]")
+_PLAIN_URL = re.compile(r"(?:https?:|[/#]|[\w.-]*+(?!:))[A-Za-z0-9_/:.?=%#+,@~&-]*+", re.ASCII)
 _DELIMITERS = {"strong": "**", "emphasis": "*", "strikethrough": "~~"}
 _ASCII_BOUNDARIES = frozenset(["", *" \t\n", *string.punctuation])
 _UNSAFE_IN_TEX = re.compile(r"\\[^<`]|\\[<`]?|[$`]|<(?=[^\s\d=\\])|\](?=[(:])")
@@ -33,12 +35,12 @@ _Written = tuple[str, str, int]
 
 def escape(text: str) -> str:
     """Escape what would be markup inside a line."""
-    return _SPECIAL.sub(_backslashed, text) if _MAYBE_SPECIAL.search(text) else text
+    return _SPECIAL.sub(_backslashed, text) if _may_be_special(text) else text
 
 
 def escape_label(text: str) -> str:
     """Escape text that stands in or beside a link's brackets."""
-    return _bracketed(text) if _MAYBE_SPECIAL.search(text) else text
+    return _bracketed(text) if _may_be_special(text) else text
 
 
 def escape_line_starts(markdown: str) -> str:
@@ -52,10 +54,10 @@ def escape_line_starts(markdown: str) -> str:
 
 def safe_url(url: str | None) -> str | None:
     """Return an address as a link's target, or None if following it could run a script."""
+    if url and _PLAIN_URL.fullmatch(url):
+        return url
     if not url or ((scheme := _SCHEME.match(url)) and scheme[1].lower() not in _SAFE_SCHEMES):
         return None
-    if not _NEEDS_QUOTING.search(url):
-        return url
     quoted = quote(url, safe="/:?#@!$&'*+,;=%~", errors="replace")
     return re.sub(r"&(?=#?\w+;)", "&amp;", quoted)
 
@@ -65,7 +67,7 @@ def inline(text: str, marks: tuple[Mark, ...], links: bool = True) -> str:
     if not marks:
         return escape(text)
     parts: list[str] = []
-    write = _bracketed if _MAYBE_SPECIAL.search(text) else str
+    write = _bracketed if _may_be_special(text) else str
     done = 0
     # What closes each open mark, and the kinds that are being written.
     closers: list[str] = []
@@ -104,6 +106,13 @@ def fence_for(code: str, least: int) -> str:
     """Return a run of backticks that is longer than any in the code."""
     longest = max(map(len, re.findall("`+", code))) if "`" in code else 0
     return "`" * max(longest + 1, least)
+
+
+def _may_be_special(text: str) -> bool:
+    if len(text) < _SHORT:
+        return _MAYBE_SPECIAL.search(text) is not None
+    # A search for one character is many times faster than one for a set of them.
+    return any(map(text.__contains__, _SPECIAL_CHARACTERS))
 
 
 def _backslashed(match: re.Match[str]) -> str:

@@ -7,8 +7,18 @@ _PLAIN_SIGNS = {"strikethrough": "~~", "math": "$"}
 
 def mark_edges(marks: tuple[Mark, ...]) -> list[tuple[int, bool, Mark]]:
     """Return the offset where each mark opens (True) and closes (False), properly nested."""
-    if len(marks) == 1 and (only := marks[0]).start < only.end:
-        return [(only.start, True, only), (only.end, False, only)]
+    edges: list[tuple[int, bool, Mark]] = []
+    done = 0
+    for mark in marks:
+        _, start, end, _ = mark
+        if not done <= start < end:
+            return _nested_edges(marks)
+        edges += ((start, True, mark), (end, False, mark))
+        done = end
+    return edges
+
+
+def _nested_edges(marks: tuple[Mark, ...]) -> list[tuple[int, bool, Mark]]:
     edges: list[tuple[int, bool, Mark]] = []
     opened: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):

@@ -1,8 +1,8 @@
 """Cuts the kept text of HTML into the blocks that its tags declare."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
-from typing import NamedTuple
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, replace
 
 from schemas.outline import Block, BlockKind, Figure, Mark
 from schemas.place import Place
@@ -33,7 +33,8 @@ _FARTHEST_GUTTER = 4
 _DEEPEST = 32
 
 
-class Source(NamedTuple):
+@dataclass(slots=True)
+class Source:
     """The nodes that a block came from."""
 
     holder: int
@@ -49,7 +50,8 @@ def delete_blocks(blocks: list[Block], sources: list[Source], positions: Set[int
         sources[:] = [source for index, source in enumerate(sources) if index not in positions]
 
 
-class _Lead(NamedTuple):
+@dataclass(slots=True)
+class _Lead:
     """An element whose first text is a block that governs what follows, up to `reach`."""
 
     kind: BlockKind
@@ -107,13 +109,24 @@ class BlockReader(TextReader):
 
     def enter_block(self, node: int, tag: str) -> bool:
         if attributes := self.tree.attributes[node]:
-            tag = self._meaning(node, tag, attributes)
-        enter = _ENTRIES.get(tag)
-        return enter is None or enter(self, node, tag)
+            role = class_role(attributes["class"] or "") if "class" in attributes else ""
+            if role or "style" in attributes or "role" in attributes:
+                tag = self._meaning(node, tag, role)
+        if tag in _ENTRIES and not _ENTRIES[tag](self, node, tag):
+            return False
+        # Half of all blocks are one text node, which needs no line to be built.
+        if (
+            self.tree.ends[node] == node + 2
+            and (text := self.lone_text(node))
+            and self.line.is_bare()
+        ):
+            self._add_text(text, (), Source(node, node + 1, node + 1))
+            return False
+        return True
 
-    def _meaning(self, node: int, tag: str, attributes: Mapping[str, str | None]) -> str:
-        """Return the tag that an element acts as, by its role, class and style."""
-        role = class_role(attributes["class"] or "") if "class" in attributes else ""
+    def _meaning(self, node: int, tag: str, role: str) -> str:
+        """Return the tag that an element acts as, by its class's role, its style and ARIA."""
+        attributes = self.tree.attributes[node]
         style = read_style(attributes["style"] or "") if "style" in attributes else None
         if role == "struck" or (style and "strikethrough" in style.marks):
             self._struck = range(node, self.tree.ends[node])
@@ -137,7 +150,7 @@ class BlockReader(TextReader):
         # A list written straight into a list belongs to the item before it.
         parent = self.tree.parents[node]
         if self.tree.tags[parent] in _LISTS and (item := self._end_sibling(parent)):
-            self._governors.append(item._replace(reach=self.tree.ends[node]))
+            self._governors.append(replace(item, reach=self.tree.ends[node]))
         return True
 
     def _enter_term(self, node: int, tag: str) -> bool:
@@ -187,8 +200,8 @@ class BlockReader(TextReader):
         return not is_read
 
     def _enter_heading(self, node: int, tag: str) -> bool:
-        declared = self.tree.attributes[node].get("aria-level") or ""
-        level = int(declared if re.fullmatch("[1-9][0-9]?", declared) else tag[1])
+        declared = self.tree.attributes[node].get("aria-level")
+        level = int(declared if declared and re.fullmatch("[1-9][0-9]?", declared) else tag[1])
         self._lead = _Lead("heading", node, 0, level=level)
         if not self._is_short(node, _LONGEST_HEADING):
             # Its end tag is missing, or it only makes text large: the first line may be a heading.
@@ -240,7 +253,7 @@ class BlockReader(TextReader):
 
     def _add_text(self, text: str, marks: tuple[Mark, ...], source: Source) -> None:
         lead, self._lead = self._lead, None
-        if source.first in self._struck:
+        if self._struck and source.first in self._struck:
             marks = (
                 Mark("strikethrough", 0, len(text)),
                 *(m for m in marks if m.kind != "strikethrough"),
@@ -274,7 +287,8 @@ class BlockReader(TextReader):
         while governors and governors[-1].reach <= source.first:
             governors.pop()
         tag, place = self._locate(source.holder)
-        block = Block(kind, text, tag, place, 0, len(governors), "", source.first in self._quote)
+        quoted = self._quote.start <= source.first < self._quote.stop
+        block = Block(kind, text, tag, place, 0, len(governors), "", quoted)
         self.blocks.append(block)
         self.sources.append(source)
         return block

@@ -56,8 +56,10 @@ def shown_text(tree: NodeTree, node: int) -> str:
 def shown_authors(tree: NodeTree, headline: int) -> list[str]:
     """Return the names in the first byline near the headline."""
     for nodes in _around(tree, headline):
-        outside = (node for node in nodes if not headline <= node < tree.ends[headline])
-        signs = {node: sign for node in outside if (sign := _byline_sign(tree, node))}
+        signs = _byline_signs(tree, nodes)
+        if not signs:
+            continue
+        signs = {n: sign for n, sign in signs.items() if not headline <= n < tree.ends[headline]}
         # A class may as well be that of a picture's credit or an author's job.
         for wanted in (("link", "by"), ("class",)):
             if names := _first_byline(tree, {n: s for n, s in signs.items() if s in wanted}):
@@ -90,14 +92,13 @@ def shown_dates(tree: NodeTree, headline: int) -> Iterator[datetime.date | None]
         attributes = tree.attributes[node]
         if not attributes and tree.tags[node] != "time":
             continue
-        get = attributes.get
-        classes, prop = get("class") or "", get("itemprop") or ""
+        classes, prop = attributes.get("class") or "", attributes.get("itemprop") or ""
         if not (tree.tags[node] == "time" or "datePublished" in prop or _is_dateline(classes)):
             continue
         text = shown_text(tree, node)
         is_changed = _CHANGED.search(f"{classes} {prop} {text} {tree.texts[node - 1][-20:]}")
         if (not is_changed or "ublished" in classes + prop) and _is_about_page(tree, node):
-            yield parse_date(get("datetime") or get("content") or text[:80])
+            yield parse_date(attributes.get("datetime") or attributes.get("content") or text[:80])
 
 
 def _around(tree: NodeTree, headline: int) -> tuple[range, range]:
@@ -105,15 +106,19 @@ def _around(tree: NodeTree, headline: int) -> tuple[range, range]:
     return after, range(max(headline - _BEFORE_HEADLINE, tree.body + 1), headline)
 
 
-def _byline_sign(tree: NodeTree, node: int) -> str:
-    """Return what shows a node to name an author, or "" if nothing does."""
-    if not (attributes := tree.attributes[node]):
-        text = tree.texts[node]
-        return "by" if 1 < len(text) < 300 and BY.match(text.strip() + " ") else ""
-    get = attributes.get
-    if "href" in attributes and (get("rel") == "author" or _PROFILE.search(get("href") or "")):
-        return "link"
-    return "class" if get("itemprop") == "author" or _is_byline(get("class")) else ""
+def _byline_signs(tree: NodeTree, nodes: range) -> dict[int, str]:
+    """Return the nodes that may name an author, each with what shows that."""
+    signs = {}
+    for node in nodes:
+        if attributes := tree.attributes[node]:
+            href = attributes.get("href")
+            if href and (attributes.get("rel") == "author" or _PROFILE.search(href)):
+                signs[node] = "link"
+            elif _is_byline(attributes.get("class")) or attributes.get("itemprop") == "author":
+                signs[node] = "class"
+        elif 1 < len(text := tree.texts[node]) < 300 and BY.match(text.strip() + " "):
+            signs[node] = "by"
+    return signs
 
 
 def _names_at(tree: NodeTree, node: int, sign: str) -> list[str]:
@@ -121,7 +126,7 @@ def _names_at(tree: NodeTree, node: int, sign: str) -> list[str]:
         return _names_after_by(tree, node)
     inner = range(node + 1, min(tree.ends[node], node + 40))
     # A byline's wrapper leaves its names to the elements within it that are marked as such.
-    if sign == "class" and any(_byline_sign(tree, n) == "class" for n in inner):
+    if sign == "class" and "class" in _byline_signs(tree, inner).values():
         return []
     named = [n for n in inner if tree.attributes[n].get("itemprop") == "name"]
     named = named or [n for n in inner if tree.tags[n] == "a" and shown_text(tree, n)][:1]

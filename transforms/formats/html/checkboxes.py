@@ -10,6 +10,7 @@ from schemas.outline import TICKED, UNTICKED
 _SWITCH = re.compile(
     r"toggle|menu|nav|collaps|expand|more|accordion|trigger|hidden|tab|modal", re.I
 )
+_STATES = frozenset(["type", "data-checked", "aria-checked"])
 _DEEPEST_BOX = 6
 
 
@@ -17,7 +18,7 @@ def task_marker(tree: NodeTree, item: int) -> str:
     """Return the marker of a list item that opens with a checkbox, or ""."""
     for node in range(item, min(item + _DEEPEST_BOX, tree.ends[item])):
         if attributes := tree.attributes[node]:
-            if marker := _state(attributes):
+            if not _STATES.isdisjoint(attributes) and (marker := _state(attributes)):
                 return marker
         elif tree.texts[node].strip():
             break

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import compress, count
 from typing import Any
 
 from schemas.nodes import NodeTree
@@ -15,32 +16,27 @@ _MOST_LINKED_DATA = 200_000
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def nodes_named(tree: NodeTree, tag: str, most: int = 10_000) -> list[int]:
-    """Return the first elements of a name."""
-    find, nodes, node = tree.tags.index, [], -1
-    try:
-        for _ in range(most):
-            node = find(tag, node + 1)
-            nodes.append(node)
-    except ValueError:
-        pass
-    return nodes
+def nodes_named(tree: NodeTree, *tags: str) -> dict[str, list[int]]:
+    """Return the elements of each name, found in one pass."""
+    found: dict[str, list[int]] = {tag: [] for tag in tags}
+    for node in compress(count(), map(found.__contains__, tree.tags)):
+        found[tree.tags[node]].append(node)
+    return found
 
 
 class Declarations:
     """The `meta` tags and JSON-LD of one page."""
 
-    def __init__(self, tree: NodeTree) -> None:
+    def __init__(self, tree: NodeTree, metas: list[int], scripts: list[int]) -> None:
         self._meta: dict[str, list[str]] = {}
-        for node in nodes_named(tree, "meta"):
+        for node in metas:
             get = tree.attributes[node].get
             name = get("property") or get("name") or get("http-equiv")
             if not name and node < tree.body:
                 name = get("itemprop")
             if name and (content := get("content")):
                 self._meta.setdefault(name.lower(), []).append(content)
-        scripts = filter(None, map(tree.texts.__getitem__, nodes_named(tree, "script")))
-        things = [thing for script in scripts for thing in _linked_data(script)]
+        things = [thing for n in scripts if tree.texts[n] for thing in _linked_data(tree.texts[n])]
         self._by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing}
         typed = [(str(thing.get("@type")), thing) for thing in things]
         self._works = [thing for kinds in (_WORKS, _PAGES) for t, thing in typed if kinds.search(t)]

@@ -81,8 +81,10 @@ def picture_tex(tree: NodeTree, image: int) -> str:
     get = tree.attributes[image].get
     if drawn := _address_tex(get("data-src") or get("src") or ""):
         return drawn
-    alt = collapse(get("data-latex") or get("data-formula") or get("alt") or "")
-    if not alt or get("data-latex") or get("data-formula") or _TEX_ALT.match(alt):
+    if declared := get("data-latex") or get("data-formula"):
+        return clean_tex(declared)
+    alt = get("alt") or ""
+    if not alt or (("\\" in alt or "$" in alt) and _TEX_ALT.match(collapse(alt))):
         return alt and clean_tex(alt)
     node = image
     for _ in range(_DEEPEST_PICTURE + 1):

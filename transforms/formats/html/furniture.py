@@ -12,7 +12,7 @@ from schemas.outline import Block
 from transforms.formats.html.block_reader import Source, delete_blocks
 
 _PAGE_BREAK = re.compile(r"break-(before|after) ?: ?(?:always|page)", re.IGNORECASE)
-_DIGITS = re.compile(r"\d+|^[ivx]{1,5}$")
+_DIGITS = re.compile(r"[0-9]+")
 _PAGE_NUMBER = re.compile(r"(?:page |[-–—] ?|[a-z]{1,3} ?[-–] ?)?0(?: of 0| ?[-–—])?")
 # A running head may give the scale of every table below it.
 _SCALE = re.compile(r"thousands|millions|billions")
@@ -31,7 +31,7 @@ _Wordings = dict[int, str]
 def take_furniture(blocks: list[Block], sources: list[Source], tree: NodeTree) -> list[str]:
     """Delete the furniture from both lists, and return the first line of each kind."""
     wordings = {
-        index: _DIGITS.sub("0", block.text.lower())
+        index: _DIGITS.sub("0", block.text.lower()) if block.text.strip("ivx") else "0"
         for index, block in enumerate(blocks)
         if 0 < len(block.text) <= _LONGEST and block.kind in ("paragraph", "heading")
     }
@@ -66,12 +66,11 @@ def _repeated_links(blocks: list[Block], wordings: _Wordings) -> set[int]:
 
 def _page_starts(sources: list[Source], tree: NodeTree) -> list[int]:
     """Return the position of the first block after each page break, and that of the end."""
-    styles = [own["style"] or "" for own in tree.attributes if "style" in own]
-    if "break-" not in "".join(set(styles)).lower():
+    first, last = sources[0].first, sources[-1].last
+    styles = {own["style"] or "" for own in tree.attributes[first:last] if "style" in own}
+    if "break-" not in "".join(styles).lower():
         return []
-    sides = {
-        style: match[1].lower() for style in set(styles) if (match := _PAGE_BREAK.search(style))
-    }
+    sides = {style: match[1].lower() for style in styles if (match := _PAGE_BREAK.search(style))}
     firsts = [source.first for source in sources]
     starts = {
         bisect_left(firsts, node if side == "before" else tree.ends[node])

@@ -1,6 +1,7 @@
 """Joins pieces of text into a line as a browser shows it, with the places of its marks."""
 
 import re
+from operator import attrgetter
 
 from schemas.outline import Mark, MarkKind
 from transforms.text.scripts import WIDE, is_wide
@@ -21,6 +22,7 @@ _EMOJI = re.compile(
     "[0-9#*]\ufe0f?\u20e3|.\ufe0f|[\U0001f000-\U0001faff\U000e0020-\U000e007f\u2600-\u27bf\u231a-\u23ff"
     "\u2b00-\u2bff\u200d\ufe0f]"
 )
+_START, _END = attrgetter("start"), attrgetter("end")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
 
 
@@ -75,14 +77,16 @@ class LineBuilder:
             return
         if self.length or self._waiting:
             if text[0].isspace() and self.gap < SPACE:
-                self.gap = _gap_of(text[: len(text) - len(text.lstrip())])
+                self.gap = (
+                    _gap_of(text[: len(text) - len(text.lstrip())]) if "\n" in text else SPACE
+                )
             self.add_exact(shown, node)
         else:
             self.parts.append(shown)
             self.length, self.gap = len(shown), NO_GAP
             self.first = self.last = node
         if text[-1].isspace():
-            self.gap = _gap_of(text[len(text.rstrip()) :])
+            self.gap = _gap_of(text[len(text.rstrip()) :]) if "\n" in text else SPACE
 
     def add_exact(self, text: str, node: int) -> None:
         """Add text that is not empty, as it is."""
@@ -113,6 +117,10 @@ class LineBuilder:
         """Put at least this gap before the next text."""
         if gap > self.gap:
             self.gap = gap
+
+    def is_bare(self) -> bool:
+        """Say whether no mark is open."""
+        return not self._open
 
     def tail(self) -> str:
         """Return the last few characters."""
@@ -174,6 +182,8 @@ class LineBuilder:
             return text, ()
         self._marks = []
         if len(marks) > 1:
+            # Marks were added as they closed, so of two that are alike the outer came later.
             marks.reverse()
-            marks.sort(key=lambda mark: (mark.start, -mark.end))
+            marks.sort(key=_END, reverse=True)
+            marks.sort(key=_START)
         return text, tuple(marks)

@@ -26,14 +26,15 @@ _MOST_HEADLINES = 10
 
 def html_metadata(tree: NodeTree) -> Metadata:
     """Read a whole page, kept or not."""
-    page = Declarations(tree)
+    nodes = nodes_named(tree, "meta", "script", "title", "h1")
+    page = Declarations(tree, nodes["meta"], nodes["script"])
     sites = [*page.meta("og:site_name", "application-name"), *page.linked("publisher")]
     titles = Titles(
         citation=page.meta("citation_title"),
         linked=page.linked("headline") or page.meta("headline"),
         shared=page.meta("og:title", "twitter:title"),
-        window=[tree.texts[node] for node in nodes_named(tree, "title", 1)],
-        headlines={n: shown_text(tree, n) for n in nodes_named(tree, "h1", _MOST_HEADLINES)},
+        window=[tree.texts[node] for node in nodes["title"][:1]],
+        headlines={n: shown_text(tree, n) for n in nodes["h1"][:_MOST_HEADLINES]},
     )
     title, headline = choose_title(titles, sites, page.is_news)
     if headline is None and title:
@@ -50,7 +51,9 @@ def html_metadata(tree: NodeTree) -> Metadata:
 
 def _lesser_headline(tree: NodeTree, title: str) -> int | None:
     """Return the `h2` or `h3` that shows the title of a page without an `h1`."""
-    nodes = (node for tag in ("h2", "h3") for node in nodes_named(tree, tag, _MOST_HEADLINES))
+    nodes = (
+        node for some in nodes_named(tree, "h2", "h3").values() for node in some[:_MOST_HEADLINES]
+    )
     return next((n for n in nodes if name_key(shown_text(tree, n)) == name_key(title)), None)
 
 

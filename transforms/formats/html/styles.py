@@ -28,42 +28,41 @@ ClassRole = Literal[
 ]
 FORMULA_ROLES = ("formula", "rendered_formula", "math")
 _CLASS_ROLES: list[tuple[ClassRole, re.Pattern[str]]] = [
-    ("formula", re.compile(r"(?:^| )(?:katex|mwe-math-element|ql-formula|ztext-math)(?: |$)")),
-    ("rendered_formula", re.compile(r"(?:^| )(?:mathjax(?:_\w+)?|mjx-chtml)(?: |$)")),
+    ("formula", re.compile(r"^(?:katex|mwe-math-element|ql-formula|ztext-math)$")),
+    ("rendered_formula", re.compile(r"^(?:mathjax(?:_\w+)?|mjx-chtml)$")),
     (
         "math",
         re.compile(
-            r"(?:^| )(?:ql-img-\S+|(?:la)?tex|math|(?:inline|display)?[-_]?equation(?:_image)?"
-            r"|formula(?:inl|dsp)?|mwe-math-fallback\S+)(?: |$)"
+            r"^(?:ql-img-\S+|(?:la)?tex|math|(?:inline|display)?[-_]?equation(?:_image)?"
+            r"|formula(?:inl|dsp)?|mwe-math-fallback\S+)$"
         ),
     ),
-    ("permalink", re.compile(r"(?:^| )(?:headerlink|hash-link|header-anchor|mw-editsection)\b")),
-    ("caption", re.compile(r"caption(?:[-_]?text)?(?: |$)|bildunterschrift")),
+    ("permalink", re.compile(r"^(?:headerlink|hash-link|header-anchor|mw-editsection)\b")),
+    ("caption", re.compile(r"caption(?:[-_]?text)?$|bildunterschrift")),
     (
         "heading",
         re.compile(
-            r"(?:^|[ _-])(?:(?:sub|section|cross)?(?:heading|headline|title)"
-            r"|(?:sub|cross)head(?:er)?|head(?=[_-]?\d)|midashi|rubric)[_-]?\d?(?: |$)"
-            r"|(?:^| )h[1-6](?: |$)"
+            r"(?:^|[_-])(?:(?:sub|section|cross)?(?:heading|headline|title)"
+            r"|(?:sub|cross)head(?:er)?|head(?=[_-]?\d)|midashi|rubric)[_-]?\d?$"
+            r"|^h[1-6]$"
         ),
     ),
-    ("bold", re.compile(r"(?:^| )(?:font-|fw-|font-weight-|text-)?(?:semi|extra)?bold(?: |$)")),
+    ("bold", re.compile(r"^(?:font-|fw-|font-weight-|text-)?(?:semi|extra)?bold$")),
     (
         "struck",
-        re.compile(
-            r"(?:^| )(?:(?:text-(?:decoration-)?)?line-through|strike(?:-?through)?)(?: |$)"
-        ),
+        re.compile(r"^(?:(?:text-(?:decoration-)?)?line-through|strike(?:-?through)?)$"),
     ),
     (
         "code",
         re.compile(
-            r"(?:^| )(?:(?:source|block|bbcode|cm)?[-_]?code"
+            r"^(?:(?:source|block|bbcode|cm)?[-_]?code"
             r"(?:[-_]?(?:block|box|snippet|example|sample|listing|hilite))?"
             r"|highlight|hljs|prettyprint|(?:program)?listing|fragment|cm-content|codemirror-code"
-            r"|verbatim|language-\w+|whitespace-pre)(?: |$)"
+            r"|verbatim|language-\w+|whitespace-pre)$"
         ),
     ),
 ]
+_RANKED_ROLES: list[ClassRole] = [*(role for role, _ in _CLASS_ROLES), ""]
 # Part of every match above. It rules out most classes at a tenth of the cost.
 _ANY_ROLE = re.compile(
     "katex|math|mjx|h(?:ead|ash-|[1-6])|editsec|caption|bildunt|title|midashi|rubric|bold"
@@ -129,7 +128,15 @@ def read_style(style: str) -> ElementStyle:
 @lru_cache(maxsize=8192)
 def class_role(classes: str) -> ClassRole:
     """Return what a `class` attribute calls its element, by common conventions."""
-    classes = classes.lower()
-    if not _ANY_ROLE.search(classes):
-        return ""
-    return next((role for role, pattern in _CLASS_ROLES if pattern.search(classes)), "")
+    return _RANKED_ROLES[min(map(_role_rank, classes.split()), default=-1)]
+
+
+@lru_cache(maxsize=32768)
+def _role_rank(name: str) -> int:
+    """Return the position of a class name's role. Sites share far more names than lists of them."""
+    name = name.lower()
+    if _ANY_ROLE.search(name):
+        for rank, (_, pattern) in enumerate(_CLASS_ROLES):
+            if pattern.search(name):
+                return rank
+    return len(_CLASS_ROLES)

@@ -16,17 +16,24 @@ class TextReader(InlineReader):
 
     def read(self, root: int) -> tuple[str, tuple[Mark, ...]]:
         """Return the text and marks under an element."""
-        tree = self.tree
-        if tree.ends[root] == root + 2 and tree.tags[root + 1] == TEXT and self.page.keep[root + 1]:
-            text = collapse(tree.texts[root + 1])
-            return mark_delimited_tex(text, ()) if "\\" in text or "$" in text[1:] else (text, ())
+        size = self.tree.ends[root] - root
+        text = self.lone_text(root) if size == 2 else ""
+        if text or size == 1:
+            return text, ()
         self.walk(root, root + 1)
         return self.take_line()
+
+    def lone_text(self, element: int) -> str:
+        """Return the text of an element's only child, or "" unless that is kept and plain."""
+        if self.tree.tags[element + 1] != TEXT or not self.page.keep[element + 1]:
+            return ""
+        text = self.tree.texts[element + 1]
+        return "" if "\\" in text or ("$" in text and text.count("$") > 1) else collapse(text)
 
     def take_line(self) -> tuple[str, tuple[Mark, ...]]:
         """Return the text and marks so far, and start a new line."""
         text, marks = self.line.take()
-        if "\\" in text or text.count("$") > 1:
+        if "\\" in text or ("$" in text and text.count("$") > 1):
             return mark_delimited_tex(text, marks)
         return text, marks
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, count
 
 from schemas.nodes import TEXT, NodeTree
 
@@ -21,46 +21,54 @@ class XPaths:
     def __init__(self, tree: NodeTree) -> None:
         self._tree = tree
         self._paths = {-1: ""}
-        is_plain = _is_plain_name(tree.tags[0]) and 0 not in tree.namespaced
-        self._steps = {0: tree.tags[0] if is_plain else "*"}
+        # An element's number among its siblings of the same name, and among all of them.
+        self._numbers: dict[int, int] = {}
+        self._positions: dict[int, int] = {}
+        # For each parent that was asked about, how many children it has of each name.
+        self._counts: dict[int, dict[str, int]] = {-1: {tree.tags[0]: 1}}
 
     def __getitem__(self, node: int) -> str:
-        parents, paths = self._tree.parents, self._paths
-        if self._tree.tags[node] == TEXT:
+        tree, paths = self._tree, self._paths
+        tags, parents = tree.tags, tree.parents
+        if tags[node] == TEXT:
             node = parents[node]
         unnamed = []
         while node not in paths:
             unnamed.append(node)
             node = parents[node]
-        path = paths[node]
+        path, parent = paths[node], node
         for node in reversed(unnamed):
+            tag = tags[node]
             if len(path) > _LONGEST_PATH:
                 path = f"/descendant::*[{self._element_numbers[node]}]"
+            elif not _is_plain_name(tag) or node in tree.namespaced:
+                path = f"{path}/*[{self._position(node)}]" if node else "/*"
+            elif (node == parent + 1 and tree.ends[node] == tree.ends[parent]) or (
+                self._counts.get(parent) or self._count_children(parent)
+            )[tag] == 1:
+                path = f"{path}/{tag}"
             else:
-                if node not in self._steps:
-                    self._name_children(parents[node])
-                path = f"{path}/{self._steps[node]}"
-            paths[node] = path
+                path = f"{path}/{tag}[{self._numbers[node]}]"
+            paths[node], parent = path, node
         return path
 
-    def _name_children(self, parent: int) -> None:
-        tags, ends, steps = self._tree.tags, self._tree.ends, self._steps
-        child, end, position = parent + 1, ends[parent], 0
-        counts: dict[str, int] = {}
-        firsts: dict[str, int] = {}
+    def _count_children(self, parent: int) -> dict[str, int]:
+        tags, ends, numbers = self._tree.tags, self._tree.ends, self._numbers
+        namespaced = self._tree.namespaced
+        counts = self._counts[parent] = {}
+        child, end = parent + 1, ends[parent]
         while child < end:
-            if (tag := tags[child]) != TEXT:
-                position += 1
-                if not _is_plain_name(tag) or child in self._tree.namespaced:
-                    steps[child] = f"*[{position}]"
-                elif tag not in counts:
-                    steps[child], counts[tag], firsts[tag] = tag, 1, child
-                else:
-                    counts[tag] = count = counts[tag] + 1
-                    steps[child] = f"{tag}[{count}]"
-                    if count == 2:
-                        steps[firsts[tag]] = f"{tag}[1]"
+            if (tag := tags[child]) != TEXT and child not in namespaced:
+                numbers[child] = counts[tag] = counts.get(tag, 0) + 1
             child = ends[child]
+        return counts
+
+    def _position(self, node: int) -> int:
+        if node not in self._positions:
+            tree = self._tree
+            siblings = (n for n in tree.children(tree.parents[node]) if tree.tags[n] != TEXT)
+            self._positions.update(zip(siblings, count(1)))
+        return self._positions[node]
 
     @cached_property
     def _element_numbers(self) -> list[int]:

@@ -11,7 +11,7 @@ import transforms
 from schemas.errors import DocumentError
 from tests.samples import ROOT
 from tests.transforms.formats.pdf.drawing import HEIGHT, PROSE, WIDTH, Pdf, with_table
-from transforms.formats.child import guarded
+from transforms.formats.child import guarded, on_page, page_finished
 from transforms.formats.pdf.settings import PdfSettings
 
 
@@ -73,6 +73,23 @@ def test_a_reader_that_fails_costs_one_document(how):
         guarded(f"{__name__}:misbehave", settings, how)
     assert raised.value.reason == how
     assert PROSE[0] in with_table().extract().text
+
+
+def read_slowly(pages):
+    for _ in range(pages):
+        time.sleep(0.4)
+        page_finished()
+    return "read"
+
+
+def test_the_time_starts_again_at_each_scanned_page():
+    seen = []
+    on_page.append(lambda: seen.append(1))
+    try:
+        assert guarded(f"{__name__}:read_slowly", PdfSettings(pdf_timeout=1.5), 5) == "read"
+    finally:
+        on_page.pop()
+    assert len(seen) == 5
 
 
 PEAK = """

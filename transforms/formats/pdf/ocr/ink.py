@@ -76,8 +76,10 @@ class Ink:
 
     def extent(self, left: int, right: int) -> tuple[float, float]:
         """Return the top and the bottom of the ink in some columns, to a fraction of a pixel."""
-        rows = self.shades[:, left:right].max(axis=1)
-        rows = np.minimum(1, rows / max(0.8 * rows.max(), _GRAIN))
+        rows = self.shades[:, left:right].max(axis=1, initial=0)
+        if not rows.any():
+            return 0, len(rows)
+        rows = np.minimum(1, rows / (0.8 * rows.max()))
         # The feet of the line above are parted from the word by a row of paper.
         runs = np.cumsum(rows < _INKED)
         main = np.flatnonzero(runs == np.bincount(runs, rows).argmax())
@@ -91,11 +93,11 @@ class Ink:
         """Return the points and commas among digits: how far along each is, and which, or ""."""
         shades = self.shades[:, left:right]
         is_ink = shades > _INKED
-        if not is_ink.any():
+        top, bottom = self.extent(left, right)
+        digits = is_ink[:, is_ink[: round((top + bottom) / 2)].any(axis=0)]
+        if not digits.size:
             return []
-        top, _ = self.extent(left, right)
-        rows = shades.sum(axis=1)
-        baseline = int(np.flatnonzero(rows > 0.35 * rows.max())[-1]) + 1
+        baseline = len(digits) - int(np.percentile(digits[::-1].argmax(axis=0), 12))
         height = baseline - top
         knee = max(1, round(baseline - 0.3 * height))
         is_low = ~is_ink[:knee].any(axis=0) & is_ink[knee:].any(axis=0)

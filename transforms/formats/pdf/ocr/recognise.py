@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from statistics import median
 
 import numpy as np
@@ -15,6 +16,7 @@ from transforms.formats.pdf.ocr.strips import Strip
 
 # Confidences: of what is text wherever it stands, and of what is text among such lines.
 SURE = 80
+_VERY_SURE = 90
 _LIKELY = 55
 # Where more than this share of the lines is read badly, the page is given up.
 ILLEGIBLE = 0.45
@@ -44,31 +46,36 @@ def recognise(scan: Scan, languages: tuple[str, ...]) -> Recognised:
     """Read the scan's free blots, and mark those that turn out to be text."""
     turn, strips, _ = find_direction(scan, languages)
     phrases = _read_all(scan, strips, turn, languages)
-    sure = [phrase for phrase in phrases if _is_sure(phrase)]
+    sure = list(filter(_is_sure, phrases))
     _take(scan, sure)
     # Headers and the titles of axes may run across the rest.
     found = _read_across(scan, 0 if turn % 2 else 3, languages)
-    for across in found.values():
-        _take(scan, across)
+    across = list(chain(*found.values()))
+    _take(scan, across)
     phrases = [p for p in phrases if _is_sure(p) or scan.free[p.strip.letters].mean() > 0.5]
 
-    heights = [phrase.strip.height for phrase in sure]
+    heights = sorted({phrase.strip.height for phrase in sure})
     read_again([p for p in phrases if _is_sure(p) or _fits(p, heights)], _for_turn(languages, turn))
-    lines = [p for p in phrases if _looks_like_a_line(p)] + [p for ps in found.values() for p in ps]
-    doubtful = _share_of_doubt(lines)
-    # Where most is illegible, as in another script, a fair confidence is often chance.
-    kept = [p for p in phrases if (_is_sure(p) if doubtful > ILLEGIBLE else _is_text(p, heights))]
+    doubtful = _share_of_doubt([*filter(_looks_like_a_line, phrases), *across])
+    if doubtful > ILLEGIBLE:
+        # Where much is illegible, as in another script, a fair confidence is often chance.
+        kept = [p for p in phrases if _is_sure(p) and p.confidence > _VERY_SURE]
+    else:
+        kept = _legible(scan, phrases, strips, turn, heights)
     _take(scan, kept)
-    if kept:
-        cells = [
-            p
-            for p in phrases
-            if p not in kept and doubtful <= ILLEGIBLE and _could_be_cell(p, heights)
-        ]
-        cells += _dashes(scan, strips, turn, median(p.strip.height for p in kept))
-        found[turn] = kept + _in_line_with(cells, kept)
-        _take(scan, found[turn])
-    return Recognised(found, doubtful)
+    return Recognised({turn: kept, **found} if kept else found, doubtful)
+
+
+def _legible(
+    scan: Scan, phrases: list[Phrase], strips: list[Strip], turn: int, heights: list[float]
+) -> list[Phrase]:
+    """Return the phrases that are text by their own look, or by where they stand among such."""
+    text = {phrase: None for phrase in phrases if _is_text(phrase, heights)}
+    if not text:
+        return []
+    cells = [phrase for phrase in phrases if phrase not in text and _could_be_cell(phrase, heights)]
+    cells += _dashes(scan, strips, turn, median(phrase.strip.height for phrase in text))
+    return [*text, *_in_line_with(cells, list(text))]
 
 
 def find_direction(scan: Scan, languages: tuple[str, ...]) -> tuple[int, list[Strip], list[Phrase]]:
@@ -152,7 +159,7 @@ def _take(scan: Scan, phrases: list[Phrase]) -> None:
 def _is_sure(phrase: Phrase) -> bool:
     """Tell text from what the engine makes of leaves or a fence: a few letters, often alike."""
     letters = [letter for letter in phrase.text if letter.isalnum()]
-    enough = len(set(letters)) > 2 or (len(letters) > 1 and phrase.confidence > 92)
+    enough = len(set(letters)) > 2 or (len(letters) > 1 and phrase.confidence > _VERY_SURE)
     fills = len(phrase.text) > 0.5 * phrase.strip.width / phrase.strip.height
     return phrase.confidence >= SURE and enough and fills
 

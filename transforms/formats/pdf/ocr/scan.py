@@ -63,7 +63,11 @@ class Scan:
         """Take the blots under some boxes, in points on the straightened page, as read."""
         blots = self._in_points(self.marks.blots)
         for box in text:
-            self.free &= ~centred_in(blots, box.padded(1))
+            # Another program's boxes may end a letter or two early.
+            em = min(box.width, box.height)
+            x, y = (1.5 * em, 0.1 * em)[:: 1 if box.width > box.height else -1]
+            near = Box(box.left - x, box.top - y, box.right + x, box.bottom + y)
+            self.free &= ~centred_in(blots, near)
 
     def drawing(self) -> Drawing:
         """Return the rules, and the ink that is not text, in points on the straightened page."""

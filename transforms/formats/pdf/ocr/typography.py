@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 # In font sizes, as ink shows them in common faces.
 ASCENT = 0.8
-_TALL, _DIGIT, _SHORT, _DESCENT, _WIDE = 0.72, 0.7, 0.5, 0.2, 0.93
+_TALL, _DIGIT, _MIDDLING, _SHORT = 0.72, 0.7, 0.63, 0.5
+_DESCENT, _WIDE = 0.2, 0.93
 _BEARING = 0.035
 _WIDEST_SPACE = 0.9
 _SHORT_LETTERS = frozenset("acemnorsuvwxzgpqy.,:;-–авгежзиклмнопрстухчшъыьэюяαγεηικμνοπρστυω")
@@ -37,6 +38,14 @@ _FONTS = {
     for bold in (False, True)
     for italic in (False, True)
 }
+
+
+class _Extent(NamedTuple):
+    """How high and how low a word's ink reaches."""
+
+    text: str
+    top: float
+    bottom: float
 
 
 @dataclass(slots=True)
@@ -120,33 +129,34 @@ def _split(phrase: "Phrase") -> list[list["Reading"]]:
 
 
 def _measured(phrase: "Phrase", words: list["Reading"]) -> _Run:
-    extents = [phrase.ink.extent(word.left, word.right) for word in words]
-    lettered = [
-        (w.text, *e) for w, e in zip(words, extents, strict=True) if any(map(str.isalnum, w.text))
-    ]
+    shapes = [_Extent(word.text, *phrase.ink.extent(word.left, word.right)) for word in words]
+    lettered = [shape for shape in shapes if any(map(str.isalnum, shape.text))]
     if not lettered:
-        return _Run(phrase, words, sum(extents[0]) / 2, 0, 0)
-    if wide := [entry for entry in lettered if len(WIDE_CHARACTER.findall(entry[0])) > 0]:
-        _, top, bottom = max(wide, key=lambda entry: len(entry[0]))
+        return _Run(phrase, words, (shapes[0].top + shapes[0].bottom) / 2, 0, 0)
+    if wide := [shape for shape in lettered if WIDE_CHARACTER.search(shape.text)]:
+        _, top, bottom = max(wide, key=lambda shape: len(shape.text))
         size = (bottom - top) / _WIDE
-        return _Run(phrase, words, bottom - 0.1 * size, size, sum(len(entry[0]) for entry in wide))
-    standing = [bottom for text, _, bottom in lettered if _DESCENDERS.isdisjoint(text)]
-    baseline = median(
-        standing or [bottom - _hang(text) * (bottom - top) for text, top, bottom in lettered]
-    )
-    tall = [
-        ((baseline - top) / (_TALL if any(map(str.isalpha, text)) else _DIGIT), len(text))
-        for text, top, _ in lettered
-        if any(letter not in _SHORT_LETTERS and letter not in "it" for letter in text)
-    ]
-    if tall:
-        support = sum(length for _, length in tall) if standing else 3
-        return _Run(phrase, words, baseline, median(size for size, _ in tall), support)
-    rough = [
-        (baseline - top) / (_SHORT if set(text) <= _SHORT_LETTERS else 0.63)
-        for text, top, _ in lettered
-    ]
-    return _Run(phrase, words, baseline, median(rough), 0)
+        return _Run(phrase, words, bottom - 0.1 * size, size, sum(len(s.text) for s in wide))
+    return _Run(phrase, words, *_from_letters(lettered))
+
+
+def _from_letters(words: list[_Extent]) -> tuple[float, float, int]:
+    """Return the baseline and size of words in an alphabet, and the size's support."""
+    standing = [word.bottom for word in words if _DESCENDERS.isdisjoint(word.text)]
+    baseline = median(standing or [w.bottom - _hang(w.text) * (w.bottom - w.top) for w in words])
+    tall = [word for word in words if _rise(word.text) >= _DIGIT]
+    size = median((baseline - word.top) / _rise(word.text) for word in tall or words)
+    support = sum(len(word.text) for word in tall)
+    return baseline, max(size, 1), support if standing else min(support, 3)
+
+
+def _rise(text: str) -> float:
+    """Return how far a word reaches above the baseline."""
+    if not (others := set(text) - _SHORT_LETTERS):
+        return _SHORT
+    if others <= set("it"):
+        return _MIDDLING
+    return _TALL if any(map(str.isalpha, text)) else _DIGIT
 
 
 def _size_signs(runs: list[_Run]) -> None:
@@ -172,7 +182,7 @@ def _size_signs(runs: list[_Run]) -> None:
 def _hang(text: str) -> float:
     """Return the share of a word's height that lies under the baseline."""
     descent = _DESCENT if _DESCENDERS.intersection(text) - set(",;$/") else _DESCENT / 2.2
-    return descent / (descent + (_SHORT if set(text) <= _SHORT_LETTERS else _TALL))
+    return descent / (descent + _rise(text))
 
 
 def _strokes(run: _Run, size: float, scale: float) -> Floats:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -107,34 +108,36 @@ class _TextWriter:
         """Cut lines into paragraphs and items."""
         part: list[str] = []
         for line in lines:
-            # "3. " may also be the end of a sentence that was wrapped there.
-            is_item = _ITEM.match(line) and not (
-                part and not _ITEM.match(part[0]) and part[-1][-1].isalpha()
-                and self._runs_on(part[-1], line)
-            )  # fmt: skip
-            if part and (is_item or _width(part[-1]) > _WIDEST):
+            if part and (self._starts_item(line, part) or _width(part[-1]) > _WIDEST):
                 yield part
                 part = []
             part.append(line)
         yield from [part] if part else []
 
+    def _starts_item(self, line: str, before: list[str]) -> bool:
+        if not _ITEM.match(line):
+            return False
+        # "3. " may also be the end of a sentence that was wrapped there.
+        is_mid_sentence = not _ITEM.match(before[0]) and before[-1][-1].isalpha()
+        return not (is_mid_sentence and self._runs_on(before[-1], line))
+
     def _write_parts(self, parts: list[list[str]]) -> None:
-        # The indentation of each item that is open.
-        indents: list[int] = []
+        # The indentation of each item that is open, and what ends its element.
+        items: list[tuple[int, ExitStack]] = []
         for first, *rest in parts:
             item = _ITEM.match(first)
             # A numbered line on its own may be a heading, which the HTML reader decides.
             if item and item[2] and len(parts) == 1:
                 item = None
-            while indents and (not item or indents[-1] >= len(item[1])):
-                self.view.__exit__()
-                indents.pop()
+            while items and (not item or items[-1][0] >= len(item[1])):
+                items.pop()[1].close()
             if item:
-                indents.append(len(item[1]))
-                self.view.element("li", 0, {MARKER: item[2]} if item[2] else None)
+                items.append((len(item[1]), ExitStack()))
+                marker = {MARKER: item[2]} if item[2] else None
+                items[-1][1].enter_context(self.view.element("li", 0, marker))
             self._add("p", [first[item.end() if item else 0 :], *rest], _width(first))
-        for _ in indents:
-            self.view.__exit__()
+        while items:
+            items.pop()[1].close()
 
     def _runs_on(self, line: str, following: str, width: int = 0) -> bool:
         """Say whether a line ends only because the next word would not have fitted."""

@@ -5,7 +5,7 @@ The `record` of each is that of its parent, a slash, and its own name: `3/figure
 
 import io
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import IO
 
@@ -39,52 +39,36 @@ def with_attachments(items: Items, settings: InputSettings, read: ContainerReade
     for item in items:
         if isinstance(item, Document) and item.format in (*_MESSAGES, *_COLLECTIONS):
             yield from _Opener(settings, read).opened(item, 0)
+        elif item.format in _MESSAGES:
+            yield replace(item, is_opened=True)
+            try:
+                yield from self._attached(item, depth)
+            except Exception as error:
+                origin = _within(item.origin, "attachments")
+                yield damaged(origin, error, "some of the message's attachments cannot be read")
         else:
             yield item
 
-
-@dataclass
-class _Opener:
-    """Opens one document to any depth."""
-
-    settings: InputSettings
-    read: ContainerReader
-    # The bytes unpacked from attached archives, which could otherwise multiply without end.
-    unpacked: int = 0
-
-    def opened(self, item: Document | Skipped, depth: int) -> Items:
-        """Yield a document, or what it is a collection of, and then its attachments."""
-        if isinstance(item, Skipped):
-            yield item
-        elif depth > _DEEPEST:
-            message = f"mail and archives are nested over {_DEEPEST} deep; unpack this one"
-            yield failed(item.origin, "read", DocumentError("too_deep", message))
-        elif item.format in _COLLECTIONS and item.origin.record is not None:
-            yield from self._contents(item, stored_bytes(item), f"file.{item.format}", depth)
-        else:
-            yield item
-            for name, data, part in self._attached(item) if item.format in _MESSAGES else ():
-                if isinstance(part, Skipped) or part.format not in (None, *_COLLECTIONS):
-                    yield from self.opened(part, depth + 1)
-                else:
-                    yield from self._contents(part, data, name, depth)
-
-    def _attached(self, parent: Document) -> Iterator[tuple[str, bytes, Document | Skipped]]:
+    def _attached(self, parent: Document, depth: int) -> Items:
         from transforms.formats.mail.message import attachments, parse_message
 
         try:
-            found = list(attachments(parse_message(parent.data)))
+            message = parse_message(parent.data)
         except DocumentError:  # The message meets the same error when it is read, and reports it.
             return
         seen: Counter[str] = Counter()
-        for name, data, content_type, is_decoration in found:
+        for name, data, content_type, is_decoration in attachments(message):
             if is_decoration:
-                yield name, data, _DECORATION
+                yield _DECORATION
                 continue
             seen[name] += 1
             own = name if seen[name] == 1 else f"{name}//{seen[name]}"
             origin = _within(parent.origin, own)._replace(content_type=content_type)
-            yield name, data, admit(origin, data, self.settings, name=name, kept=parent.kept)
+            part = admit(origin, data, self.settings, name=name, kept=parent.kept)
+            if part.format in (None, *_COLLECTIONS):
+                yield from self._contents(part, data, name, depth)
+            else:
+                yield from self.opened(part, depth + 1)
 
     def _contents(self, whole: Document, data: bytes, name: str, depth: int) -> Items:
         """Yield the documents in a file, or the file itself if it is no container."""

@@ -98,6 +98,13 @@ def test_each_attachment_is_a_document_that_can_be_read_again(read, pack, parent
             again = read_document(origin.source, origin.record, Settings())
             assert (again.origin, again.data) == (origin, document.data)
     assert documents[1].data == RULES
+    assert convert(documents[:1], Settings())[0].document["warnings"] == []
+
+
+def test_an_attachment_that_cannot_be_opened_costs_no_other_message(read):
+    broken = full_message().replace(b'filename="fees.csv"', b"filename*=ut\0f''a", 1)
+    documents = read(ENVELOPE + broken + b"\n" + ENVELOPE + message().as_bytes())
+    assert (kinds(documents)["0/attachments"], kinds(documents)["1"]) == ("damaged", "eml")
 
 
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])

@@ -57,8 +57,11 @@ def _is_message(sample: Sample) -> bool:
 
 def _read_message(document: Document, settings: "Settings") -> Outline:
     from transforms.formats.mail.message import message_outline, parse_message
+    from transforms.formats.refusals import reporting_damage
 
-    return message_outline(parse_message(document.data), settings)
+    message = parse_message(document.data)
+    with reporting_damage():
+        return message_outline(message, settings, document.is_opened)
 
 
 def _read_mailbox(document: Document, settings: "Settings") -> Outline:

@@ -134,8 +134,11 @@ def _is_decoration(part: Message) -> bool:
     return (is_picture and is_placed) or bool(_SIGNATURE.fullmatch(part.get_content_type()))
 
 
-def message_outline(message: Message, settings: ReferenceSettings) -> Outline:
-    """Return a message as its subject, its main headers and its body."""
+def message_outline(message: Message, settings: ReferenceSettings, is_opened: bool) -> Outline:
+    """Return a message as its subject, its main headers and its body.
+
+    `is_opened` says that its attachments are read as documents of their own.
+    """
     if _ENCRYPTED.fullmatch(message.get_content_type()):
         advice = "save it from the mail program without encryption or an opaque signature"
         raise DocumentError("encrypted", f"the message is sealed with S/MIME or PGP; {advice}")
@@ -151,6 +154,10 @@ def message_outline(message: Message, settings: ReferenceSettings) -> Outline:
     lines = [f"{name}: {value}" for name in _SHOWN_HEADERS if (value := header(message, name))]
     if names := [name for part, name in _attached_parts(message) if not _is_decoration(part)]:
         lines.append(f"Attachments: {', '.join(names)}")
+        if not is_opened:
+            advice = "give the message as a file to the job or to ReadDocuments"
+            warning = f"the attachments were not read ({', '.join(names)}); {advice}"
+            outline.warnings.append(Notice("attachments_not_read", warning))
     opening = [Block("paragraph", "\n".join(lines), "p", Place())] if lines else []
     if subject := outline.metadata.title:
         opening.insert(0, Block("heading", subject, "h1", Place(), level=1))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from schemas.outline import Block, Notice, Outline
 from schemas.place import Place
@@ -85,11 +85,13 @@ def sheet_blocks(
 def _rows(sheet: Worksheet, page: int | None) -> list[Row]:
     """Return the rows that show text. For now, `is_header` says that a cell is bold."""
     cells, entries, merged = [], sheet.entries, sheet.merged
-    entries.sort(reverse=True)
+    entries.sort(key=itemgetter(0, 1))
+    entries.reverse()
     while entries:
         row, col, stored, (is_bold, indent) = entries.pop()
         text = _tidy(stored) if _UNTIDY.search(stored) else stored.strip()
-        if text:
+        # A file may give one position twice, and then its last value counts.
+        if text and not (entries and entries[-1][1] == col and entries[-1][0] == row):
             # Authors also indent with spaces.
             indent += (len(stored) - len(stored.lstrip())) / 2 if text is not stored else 0
             rows, columns = merged.get((row, col), (1, 1)) if merged else (1, 1)
@@ -111,12 +113,14 @@ def _uncovered(cells: list[Cell]) -> list[Cell]:
     shown = []
     # For each column, the row where the merged cell above ends.
     covered_until: dict[int, int] = {}
+    used = sorted({cell.col for cell in cells})
     for cell in cells:
         if covered_until.get(cell.col, 0) <= cell.row:
             cell.row_span, cell.col_span = max(cell.row_span, 1), max(cell.col_span, 1)
             shown.append(cell)
             if cell.row_span > 1 or cell.col_span > 1:
-                columns = range(cell.col, cell.col + cell.col_span)
+                ends = bisect_left(used, cell.col), bisect_left(used, cell.col + cell.col_span)
+                columns = used[slice(*ends)]
                 covered_until.update(dict.fromkeys(columns, cell.row + cell.row_span))
     return shown
 

@@ -152,6 +152,8 @@ def _unescaped(text: str) -> str:
 
 @cache
 def _column(letters: str) -> int:
+    if not re.fullmatch(r"\$?[A-Za-z]{1,3}\$?", letters):
+        raise ValueError(f"it has no column {letters[:20]!r}")
     number = 0
     for letter in letters.strip("$").upper():
         number = number * 26 + ord(letter) - ord("A") + 1

@@ -39,6 +39,8 @@ def test_headers_are_metadata_and_the_richest_body_is_read_once():
         "Büro <office@example.org>",
         datetime.date(2025, 3, 3),
     )
+    [warning] = row["warnings"]
+    assert (warning["code"], "tables.pdf" in warning["message"]) == ("attachments_not_read", True)
     assert result.markdown.startswith("# Marée à 6 h\n\nFrom: Büro")
     assert result.markdown.endswith("tables.pdf\n\n## Times\n\nThe tide is **early**.")
 
@@ -68,8 +70,8 @@ def test_a_memo_is_not_mail():
 def test_a_message_that_is_cut_short_says_so():
     mail = message()
     mail.add_attachment(bytes(900), "application", "zip", filename="a.zip")
-    [warning] = transforms.extract(mail.as_bytes()[:-300]).document["warnings"]
-    assert warning["code"] == "truncated"
+    warnings = transforms.extract(mail.as_bytes()[:-300]).document["warnings"]
+    assert warnings[-1]["code"] == "truncated"
 
 
 def test_encrypted_mail_is_an_error():

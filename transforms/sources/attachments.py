@@ -39,6 +39,28 @@ def with_attachments(items: Items, settings: InputSettings, read: ContainerReade
     for item in items:
         if isinstance(item, Document) and item.format in (*_MESSAGES, *_COLLECTIONS):
             yield from _Opener(settings, read).opened(item, 0)
+        else:
+            yield item
+
+
+@dataclass
+class _Opener:
+    """Opens one document to any depth."""
+
+    settings: InputSettings
+    read: ContainerReader
+    # The bytes unpacked from attached archives, which could otherwise multiply without end.
+    unpacked: int = 0
+
+    def opened(self, item: Document | Skipped, depth: int) -> Items:
+        """Yield a document, or what it is a collection of, and then its attachments."""
+        if isinstance(item, Skipped):
+            yield item
+        elif depth > _DEEPEST:
+            message = f"mail and archives are nested over {_DEEPEST} deep; unpack this one"
+            yield failed(item.origin, "read", DocumentError("too_deep", message))
+        elif item.format in _COLLECTIONS and item.origin.record is not None:
+            yield from self._contents(item, stored_bytes(item), f"file.{item.format}", depth)
         elif item.format in _MESSAGES:
             yield replace(item, is_opened=True)
             try:

@@ -65,7 +65,7 @@ def _take(blocks: deque[anydoc.Block], slide: _Slide) -> list[SlidePart]:
             owed -= _letters(plain_text([block]))
             parts += [] if table or _is_field(block) else [block]
     if blocks and blocks[0].kind == "block_quote":
-        notes = blocks.popleft().blocks or []
+        notes: list[anydoc.Block] = blocks.popleft().blocks or []
         parts.append(SpeakerNotes([block for block in notes if not _is_field(block)]))
     return parts
 

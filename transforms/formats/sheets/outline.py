@@ -10,7 +10,7 @@ from schemas.outline import Block, Notice, Outline
 from schemas.place import Place
 from schemas.table import Cell
 from transforms.formats.html.tree_limits import check_weight
-from transforms.formats.sheets.regions import Region, Row, cut_sheet
+from transforms.formats.sheets.regions import Row, SheetArea, cut_sheet
 from transforms.formats.sheets.tables import region_table
 from transforms.formats.sheets.workbook import Workbook, Worksheet
 from transforms.limits import Limits
@@ -73,7 +73,7 @@ def sheet_blocks(
     """Return a sheet's blocks, and empty it. An export has no tables side by side."""
     place, blocks = Place(page=page), []
     for piece in cut_sheet(_rows(sheet, page), sideways=not is_export):
-        if isinstance(piece, Region):
+        if isinstance(piece, SheetArea):
             table = region_table(piece, limits, is_export)
             blocks.append(Block("table", piece.caption, "table", place, table=table))
         else:

@@ -29,7 +29,7 @@ _LONGEST_STEP = 25
 
 
 @dataclass(slots=True)
-class Region:
+class SheetArea:
     """The rows of one table, in the sheet's own positions."""
 
     rows: list[Row]
@@ -40,7 +40,7 @@ class Region:
     caption: str = ""
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> "Region":
+    def of(cls, rows: Sequence[Row]) -> "SheetArea":
         """Return the region that holds these rows."""
         region = cls([], rows[0][0].col, 0, 0)
         for row in rows:
@@ -56,14 +56,14 @@ class Region:
 
 
 # A table, or a cell that is a line of text.
-Piece = Region | Cell
+Piece = SheetArea | Cell
 
 
 def cut_sheet(rows: list[Row], sideways: bool = True) -> list[Piece]:
     """Return a sheet's pieces in reading order, each table with its title as the caption."""
     pieces: list[Piece] = []
     for piece in _pieces(rows, sideways):
-        if isinstance(piece, Region):
+        if isinstance(piece, SheetArea):
             _take_title(piece, pieces)
         pieces.append(piece)
     return list(_with_lists(pieces))
@@ -92,7 +92,7 @@ def _pieces(rows: list[Row], sideways: bool) -> Iterator[Piece]:
 
 def _stacked(rows: list[Row]) -> Iterator[Piece]:
     """Cut from top to bottom. A row of one cell waits until it is known what follows it."""
-    region: Region | None = None
+    region: SheetArea | None = None
     lines: list[Cell] = []
     for index, row in enumerate(rows):
         if len(row) == 1 and not (region and row[0].row < region.bottom):
@@ -103,7 +103,7 @@ def _stacked(rows: list[Row]) -> Iterator[Piece]:
         if not region or (is_apart and _starts_table(region, lines, following)):
             above = _header_lines(lines, following)
             yield from _closed(region, lines, row[0].row)
-            region = Region.of([*([line] for line in above), row])
+            region = SheetArea.of([*([line] for line in above), row])
         else:
             for line in lines:
                 region.add([line])
@@ -112,7 +112,7 @@ def _stacked(rows: list[Row]) -> Iterator[Piece]:
     yield from _closed(region, lines, -1)
 
 
-def _starts_table(region: Region, lines: list[Cell], rows: list[Row]) -> bool:
+def _starts_table(region: SheetArea, lines: list[Cell], rows: list[Row]) -> bool:
     """Say whether the first of `rows`, after empty rows or lines, starts another table."""
     row, right = rows[0], _right(rows[0])
     if row[0].col >= region.right or right <= region.left:
@@ -144,7 +144,7 @@ def _is_word(text: str) -> bool:
     return text not in NO_VALUE and (len(text) > 1 or not text.isascii())
 
 
-def _has_other_width(region: Region, rows: list[Row]) -> bool:
+def _has_other_width(region: SheetArea, rows: list[Row]) -> bool:
     """Say whether the rows below a gap all end at one column, and those above it at another."""
     touching = takewhile(lambda pair: pair[1][0].row == pair[0][0].row + 1, pairwise(rows))
     below = [_right(row) for pair in touching for row in pair if len(row) > 1]
@@ -152,7 +152,7 @@ def _has_other_width(region: Region, rows: list[Row]) -> bool:
     return len(set(below)) == len(above) == 1 and abs(below[0] - above.pop()) > 1
 
 
-def _differs(region: Region, lines: list[Cell], rows: list[Row], above: set[int]) -> bool:
+def _differs(region: SheetArea, lines: list[Cell], rows: list[Row], above: set[int]) -> bool:
     """Decide by weaker signs, where the columns of numbers do not."""
     row = rows[0]
     below = set().union(*map(data_columns, rows[1:]))
@@ -182,7 +182,7 @@ def _header_lines(lines: list[Cell], rows: list[Row]) -> list[Cell]:
     return taken
 
 
-def _closed(region: Region | None, lines: list[Cell], next_top: int) -> Iterator[Piece]:
+def _closed(region: SheetArea | None, lines: list[Cell], next_top: int) -> Iterator[Piece]:
     """Yield a table with the lines that are its last rows, and then the other lines."""
     taken = 0
     # Lines that lead straight on to the next table are its title.
@@ -200,7 +200,7 @@ def _is_note(line: Cell) -> bool:
     return len(line.text) > _LONGEST_LABEL or line.col_span > 1 or bool(_NOTE.match(line.text))
 
 
-def _side_by_side(region: Region) -> list[list[Row]]:
+def _side_by_side(region: SheetArea) -> list[list[Row]]:
     """Cut a table at each empty column that has a table or a remark of its own on the right."""
     rows_in: dict[int, list[Cell]] = {}
     for row in region.rows:
@@ -237,7 +237,7 @@ def _stands_alone(band: list[int], cells_in: dict[int, list[Cell]], labels: list
     return repeats or (2 * words > height and words > len(first) - words + (height > 2))
 
 
-def _without_preamble(region: Region) -> Iterator[Piece]:
+def _without_preamble(region: SheetArea) -> Iterator[Piece]:
     """Yield as lines the rows such as "Account: | 1234" above a table's header, then the table."""
     rows = region.rows
     count = next((i for i, row in enumerate(rows) if len(row) > 2), 0)
@@ -256,7 +256,7 @@ def _without_preamble(region: Region) -> Iterator[Piece]:
     for row in rows[:count]:
         yield replace(row[0], text=" ".join(cell.text for cell in row))
     if count < len(rows):
-        yield Region.of(rows[count:]) if count else region
+        yield SheetArea.of(rows[count:]) if count else region
 
 
 def _is_preamble(rows: list[Row], count: int) -> bool:
@@ -265,7 +265,7 @@ def _is_preamble(rows: list[Row], count: int) -> bool:
     return 2 * sum(len(row) > 2 for row in below) > len(below) and any(map(data_columns, below))
 
 
-def _take_title(region: Region, before: list[Piece]) -> None:
+def _take_title(region: SheetArea, before: list[Piece]) -> None:
     """Move the lines just above a table into its caption."""
     lines: list[Cell] = []
     top = region.rows[0][0].row
@@ -274,7 +274,7 @@ def _take_title(region: Region, before: list[Piece]) -> None:
         is_near = 0 <= gap <= (0 if lines else _FARTHEST_TITLE)
         is_prose = len(line.text) > _LONGEST_TITLE or line.col >= region.right
         earlier = before[-2] if len(before) > 1 else None
-        is_footnote = gap > 0 and isinstance(earlier, Region) and earlier.bottom == line.row
+        is_footnote = gap > 0 and isinstance(earlier, SheetArea) and earlier.bottom == line.row
         if not is_near or is_prose or is_footnote:
             break
         lines.insert(0, line)
@@ -290,7 +290,7 @@ def _with_lists(pieces: list[Piece]) -> Iterator[Piece]:
         fits = isinstance(piece, Cell) and not _is_note(piece)
         is_next = bool(run) and isinstance(piece, Cell) and piece.row == run[-1].row + 1
         if not (fits and is_next and isinstance(piece, Cell) and piece.col == run[-1].col):
-            yield from [Region.of([[c] for c in run])] if len(run) >= _FEWEST_LIST_ROWS else run
+            yield from [SheetArea.of([[c] for c in run])] if len(run) >= _FEWEST_LIST_ROWS else run
             run = []
         if fits and isinstance(piece, Cell):
             run.append(piece)

@@ -5,14 +5,20 @@ from bisect import bisect_left
 from itertools import pairwise, takewhile
 
 from schemas.table import Cell, Table
-from transforms.formats.sheets.regions import MOST_HEADER_ROWS, Region, Row, data_columns, is_bold
+from transforms.formats.sheets.regions import (
+    MOST_HEADER_ROWS,
+    Row,
+    SheetArea,
+    data_columns,
+    is_bold,
+)
 from transforms.formats.sheets.workbook import check_size
 from transforms.limits import Limits
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
-def region_table(region: Region, limits: Limits, is_export: bool) -> Table:
+def region_table(region: SheetArea, limits: Limits, is_export: bool) -> Table:
     """Return a region's cells, counted from its corner, without empty rows and columns."""
     rows = region.rows
     tops = [row[0].row for row in rows]

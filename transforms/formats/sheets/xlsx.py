@@ -28,7 +28,7 @@ def read_xlsx(data: bytes, limits: Limits) -> Workbook:
     package = Package(data, limits)
     main = package.main_part()
     book, relations = package.xml(main), package.relations(main)
-    reader = _SheetReader(package, main, book, limits)
+    reader = _WorksheetReader(package, main, book, limits)
     sheets = []
     for entry in book.iterfind("{*}sheets/{*}sheet"):
         sheet = Worksheet(entry.get("name", ""), entry.get("state", "visible") != "visible")
@@ -39,7 +39,7 @@ def read_xlsx(data: bytes, limits: Limits) -> Workbook:
     return Workbook(sheets, package_properties(package))
 
 
-class _SheetReader:
+class _WorksheetReader:
     """Reads the sheets of one workbook, which share its strings and styles."""
 
     def __init__(self, package: Package, main: str, book: Element, limits: Limits) -> None:

@@ -140,10 +140,11 @@ def _link(text: str, mark: Mark, parts: list[str]) -> _Written:
 
 
 def _code(text: str, mark: Mark, parts: list[str]) -> _Written:
+    code = text[mark.start : mark.end]
     # A line that starts "[`a]:" defines a link, whatever the backticks.
-    if parts and (parts[-1].endswith("`") or (parts[0].startswith("[") and "]:" in text)):
+    if parts and (parts[-1].endswith("`") or (parts[0].startswith("[") and "]:" in code)):
         return "", "", mark.start
-    return _code_span(text[mark.start : mark.end]), "", mark.end
+    return _code_span(code), "", mark.end
 
 
 def _math(text: str, mark: Mark, parts: list[str]) -> _Written:

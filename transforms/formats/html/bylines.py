@@ -139,7 +139,7 @@ def _names_at(tree: NodeTree, node: int, sign: str) -> list[str]:
 def _names_after_by(tree: NodeTree, node: int) -> list[str]:
     """Read "By A, B and C", in which each name may have an element of its own."""
     block = tree.parents[node]
-    while not tree.is_block[block]:
+    while block > 0 and not tree.is_block[block]:
         block = tree.parents[block]
     names = []
     for inner in range(node, min(tree.ends[block], node + _BETWEEN_NAMES)):

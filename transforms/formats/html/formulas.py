@@ -54,7 +54,8 @@ def formula_text(tree: NodeTree, node: int) -> str | None:
     if tex := next(filter(None, map(tree.attributes[node].get, _TEX_ATTRIBUTES)), None):
         return clean_tex(tex)
     try:
-        math = node if tags[node].endswith(":math") else tags.index("math", node, ends[node])
+        end = min(ends[node], node + MOST_NODES)
+        math = node if tags[node].endswith(":math") else tags.index("math", node, end)
     except ValueError:
         return None
     for inner in range(math, min(ends[math], math + 10 * MOST_NODES)):

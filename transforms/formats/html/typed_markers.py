@@ -50,7 +50,9 @@ def _shared_row(
     for _ in range(_DEEPEST_CELL):
         if tree.ends[row] > sources[index + 1].first:
             is_flex = "flex" in (tree.attributes[row].get("style") or "")
-            is_row = tree.tags[row] == "tr" or is_flex or blocks[index].text in _BULLETS
+            label = blocks[index].text
+            opens_note = label[0] == "[" and (index == 0 or sources[index - 1].first < row)
+            is_row = tree.tags[row] == "tr" or is_flex or opens_note or label in _BULLETS
             return row if is_row and not sources[index + 1].is_caption else None
         row = tree.parents[row]
     return None

@@ -86,5 +86,5 @@ def test_an_emoji_does_not_make_a_heading(line):
 
 def test_typed_bullets_and_labels_join_their_text():
     html = """<table><tr><td>•<td>Rain</table><p>●Snow</p><table><tr><td>(1)<td>Melted.</table>
-    <p>(2)</p><p>Alone.</p>"""
-    assert sketch(html) == ["- Rain", "- Snow", "(1) Melted.", "(2)", "Alone."]
+    <p>(2)</p><p>Alone.</p><aside><span>[3]</span><p>Frozen.</p></aside>"""
+    assert sketch(html) == ["- Rain", "- Snow", "(1) Melted.", "(2)", "Alone.", "[3] Frozen."]

@@ -13,10 +13,10 @@ from schemas.outline import Block, Figure, Notice
 from transforms.formats.pdf.geometry import Box
 from transforms.formats.pdf.layout.sheets import read_sheets
 from transforms.formats.pdf.ocr.languages import how_to_enable
-from transforms.formats.pdf.ocr.layer import is_hidden, may_be_noise
+from transforms.formats.pdf.ocr.layer import is_hidden, may_be_noise, may_have_exhibits
 from transforms.formats.pdf.ocr.reader import ScanReader, refusal
 from transforms.formats.pdf.ocr.scan import Scan
-from transforms.formats.pdf.page import PageContent, Sheet
+from transforms.formats.pdf.page import Line, PageContent, Sheet
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.read.text_layer import TextLayer
 from transforms.formats.pdf.settings import PdfSettings
@@ -32,6 +32,8 @@ _SCANNED = 0.7
 _PICTURED = 0.01
 # More paths than this, with no text, may be text that was turned into outlines.
 _FEW_PATHS = 30
+# After so many sound pages, another program's layer is checked only where it looks like noise.
+_LAYERS_TO_CHECK = 2
 _PROBLEMS = {
     "no_text_layer": "is a picture with no usable text layer",
     "unreadable_text": "has fonts that do not say which characters they draw",
@@ -48,6 +50,7 @@ class PageReader:
         self.warnings: list[Notice] = []
         self.ocr_pages = self.scans.pages
         self._has_text = self._has_pictures = False
+        self._layers_to_check = _LAYERS_TO_CHECK
 
     def read(self, count: int) -> list[Sheet]:
         """Return the sheets of all pages. Raise `DocumentError` if none gives text."""
@@ -82,7 +85,7 @@ class PageReader:
             content = self._recognised(page, replace(content, lines={}), renderer)
         elif _is_picture(content) and (is_scan or not self._has_caption(content, renderer)):
             content = self._recognised(page, content, renderer)
-        elif is_scan or may_be_noise(next(iter(content.lines.values()), [])):
+        elif is_scan or may_be_noise(_main_lines(content)):
             content = self._checked(page, content, renderer, is_scan)
         else:
             self._has_text |= bool(content.lines)
@@ -117,15 +120,17 @@ class PageReader:
         self, page: pypdfium2.PdfPage, content: PageContent, renderer: Renderer, is_scan: bool
     ) -> PageContent:
         """Return a page with its own text, unless its picture shows that to be wrong."""
-        if is_scan or self.scans.languages:
-            scan = Scan(renderer, content.frame, _own_dpi(page), is_page=is_scan)
-            if self.scans.languages and self.scans.contradicts(content, scan):
-                self._has_pictures = True
-                return self.scans.read(replace(content, lines={}), scan, renderer)
-            if is_scan:
-                content = self.scans.straighten(content, scan, renderer)
+        lines, scan = _main_lines(content), None
+        is_checked = self.scans.languages and (self._layers_to_check > 0 or may_be_noise(lines))
+        if is_checked or (is_scan and may_have_exhibits(lines, self.settings)):
+            scan = Scan(renderer, content.frame, 0, is_page=is_scan)
+        if scan and is_checked and self.scans.contradicts(content, scan):
+            self._has_pictures, self._layers_to_check = True, _LAYERS_TO_CHECK
+            scan = Scan(renderer, content.frame, _own_dpi(page), is_page=True)
+            return self.scans.read(replace(content, lines={}), scan, renderer)
         self._has_text = True
-        return content
+        self._layers_to_check -= 1
+        return self.scans.straighten(content, scan, renderer) if is_scan else content
 
     def _has_caption(self, content: PageContent, renderer: Renderer) -> bool:
         """Tell a figure or table that fills a page from a scan with a stamp."""
@@ -152,6 +157,10 @@ class PageReader:
 
     def _warn(self, code: str, page: int) -> None:
         self.warnings.append(Notice(code, f"page {page} {self._problem(code)}", page))
+
+
+def _main_lines(content: PageContent) -> list[Line]:
+    return next(iter(content.lines.values()), [])
 
 
 def _covered(content: PageContent) -> float:

@@ -1,18 +1,21 @@
 """Judges the text layer that a page already has, and straightens one that lies over a scan."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
-from statistics import fmean
+from statistics import fmean, median
 
 import pypdfium2
 from pypdfium2 import raw
 
-from transforms.formats.pdf.geometry import Box
+from transforms.formats.pdf.geometry import Box, rows_of
 from transforms.formats.pdf.ocr.skew import Skew
 from transforms.formats.pdf.page import Line, Word
+from transforms.formats.pdf.settings import PdfSettings
+from transforms.text.references import parse_label
 
 _SAMPLE_OBJECTS = 40
 _SAMPLE_LINES = 12
@@ -24,6 +27,8 @@ _SIGN = re.compile(r"[^\w\s.,:()%$/–—•…*=+\u0300-\u1fff\u3000-\u30ff\uff
 # A layer with a tenth of its characters wrong shares this many runs of five with the page.
 _LEAST_AGREEMENT = 0.6
 _RUN = 5
+# A page may have a table if so many of its rows have a cell of so few words.
+_TABLE_ROWS, _CELL_WORDS = 3, 3
 
 
 def is_hidden(page: pypdfium2.PdfPage) -> bool:
@@ -63,6 +68,25 @@ def disagrees(lines: Iterable[Line], readings: list[str]) -> bool:
         for at in range(len(read) - _RUN + 1)
     ]
     return len(runs) > 3 * _RUN and sum(run in text for run in runs) < _LEAST_AGREEMENT * len(runs)
+
+
+def may_have_exhibits(lines: list[Line], settings: PdfSettings) -> bool:
+    """Tell whether a page has cells or a caption. The pixels of plain prose need no look."""
+    rows = (
+        [line for line in row if len(line.text) > 2 or line.text.isdecimal()]
+        for row in rows_of(lines)
+    )
+    with_cells = sum(
+        len(row) > 1 and any(len(line.words) <= _CELL_WORDS for line in row) for row in rows
+    )
+    return with_cells >= _TABLE_ROWS or any(parse_label(line.text, settings) for line in lines)
+
+
+def skew_of(lines: list[Line]) -> float:
+    """Return the angle in degrees at which the words of long lines fall."""
+    ends = [(line.words[0], line.words[-1]) for line in lines if len(line.words) > 2 * _CELL_WORDS]
+    slopes = [math.atan2(b.y - a.y, b.left - a.left) for a, b in ends]
+    return round(math.degrees(median(slopes)), 2) if slopes else 0
 
 
 def straightened(line: Line, turn: int, skew: Skew) -> list[Word]:

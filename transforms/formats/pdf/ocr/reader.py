@@ -8,9 +8,9 @@ import numpy as np
 from schemas.errors import DocumentError
 from schemas.outline import Block, Notice
 from transforms.formats.child import page_finished
-from transforms.formats.pdf.geometry import Box, centred_in
+from transforms.formats.pdf.geometry import bounds, centred_in
 from transforms.formats.pdf.ocr.languages import engine_languages
-from transforms.formats.pdf.ocr.layer import disagrees, straightened
+from transforms.formats.pdf.ocr.layer import disagrees, skew_of, straightened
 from transforms.formats.pdf.ocr.lines import make_lines
 from transforms.formats.pdf.ocr.scan import Scan
 from transforms.formats.pdf.ocr.skew import Skew
@@ -51,27 +51,32 @@ class ScanReader:
 
         Those are a stamp or a filled-in value. If nothing more is legible, they are all there is.
         """
-        runs = self._straightened(content, scan)
+        runs = _passed_over(content, scan)
         content = replace(content, unreadable=False, warnings=list(content.warnings))
         if not (found := self._recognised(content, scan)):
             return content
         for turn, own in found.items():
             runs[turn] = runs.get(turn, []) + own
-        return self._page(content, runs, scan, renderer)
+        return self._page(replace(content, drawing=scan.drawing()), runs, scan.skew, renderer)
 
-    def straighten(self, content: PageContent, scan: Scan, renderer: Renderer) -> PageContent:
-        """Return a page that another program recognised, straightened and with its rules."""
-        runs = self._straightened(content, scan)
+    def straighten(
+        self, content: PageContent, scan: Scan | None, renderer: Renderer
+    ) -> PageContent:
+        """Return a page that another program recognised, straightened, with its scan's rules."""
+        skew = (
+            scan.skew if scan else Skew(skew_of(next(iter(content.lines.values()))), content.frame)
+        )
+        runs = _passed_over(content, scan) if scan else _straightened(content, skew)
         for own in runs.values():
-            lines = [(run[0].height, sum(len(word.text) for word in run)) for run in own]
-            for run, size in zip(
-                own, self._typography.snap(*zip(*lines, strict=True)), strict=True
-            ):
+            lengths = [sum(len(word.text) for word in run) for run in own]
+            sizes = self._typography.snap([run[0].height for run in own], lengths)
+            for run, size in zip(own, sizes, strict=True):
                 for word in run:
                     word.top += ASCENT * (word.height - size)
                     word.bottom, word.size = word.top + size, size
         page_finished()
-        return self._page(content, runs, scan, renderer)
+        drawing = scan.drawing() if scan else replace(content.drawing, images=np.zeros((0, 4)))
+        return self._page(replace(content, drawing=drawing), runs, skew, renderer)
 
     def read_region(self, content: PageContent, scan: Scan) -> PageContent:
         """Return a page with the words and rules of one of its pictures in that picture's place."""
@@ -90,7 +95,7 @@ class ScanReader:
         """Tell whether a page's picture surely shows other words than its text layer has."""
         from transforms.formats.pdf.ocr.recognise import SURE, find_direction
 
-        self._straightened(content, scan)
+        _passed_over(content, scan)
         scan.free = ~scan.free
         sample = find_direction(scan, self.languages)[2]
         scan.free[:] = True
@@ -106,19 +111,6 @@ class ScanReader:
             for cell in block.table.cells if block.table else ():
                 if (skew := self._skews.get(cell.page or 0)) and cell.bbox:
                     cell.bbox = skew.displayed(cell.bbox)
-
-    def _straightened(self, content: PageContent, scan: Scan) -> Runs:
-        """Return the text layer on the straightened page, and pass over the blots under it."""
-        runs = {
-            turn: [straightened(line, turn, scan.skew) for line in lines]
-            for turn, lines in content.lines.items()
-            if lines
-        }
-        boxes = [(turn, run[0], run[-1]) for turn, own in runs.items() for run in own]
-        scan.pass_over(
-            [Box(a.left, a.top, b.right, b.bottom).turned(-turn) for turn, a, b in boxes]
-        )
-        return runs
 
     def _recognised(self, content: PageContent, scan: Scan) -> Runs:
         """Return the legible words of a scan. Doubts go to the warnings of `content`."""
@@ -146,15 +138,15 @@ class ScanReader:
         }
 
     def _page(
-        self, content: PageContent, runs: Runs, scan: Scan, renderer: Renderer
+        self, content: PageContent, runs: Runs, skew: Skew, renderer: Renderer
     ) -> PageContent:
-        if scan.skew.degrees:
-            self._skews[content.number] = scan.skew
-            renderer.to_displayed = scan.skew.displayed
+        if skew.degrees:
+            self._skews[content.number] = skew
+            renderer.to_displayed = skew.displayed
         lines = {turn: make_lines(own, content.frame.turned(turn)) for turn, own in runs.items()}
         fullest = sorted(lines, key=lambda turn: -_characters(lines[turn]))
         lines = {turn: lines[turn] for turn in fullest}
-        return replace(content, lines=lines, drawing=scan.drawing(), tags=None)
+        return replace(content, lines=lines, tags=None)
 
 
 def refusal(scans: ScanReader, kind: str) -> DocumentError:
@@ -163,6 +155,21 @@ def refusal(scans: ScanReader, kind: str) -> DocumentError:
         return DocumentError("illegible", f"the writing in the {kind} cannot be read; {_ADVICE}")
     message = f"the {kind} shows no text; leave photos and drawings out with --exclude"
     return DocumentError("no_text", message)
+
+
+def _straightened(content: PageContent, skew: Skew) -> Runs:
+    return {
+        turn: [straightened(line, turn, skew) for line in lines]
+        for turn, lines in content.lines.items()
+        if lines
+    }
+
+
+def _passed_over(content: PageContent, scan: Scan) -> Runs:
+    """Return the text layer on the straightened page, and take the blots under it as read."""
+    runs = _straightened(content, scan.skew)
+    scan.pass_over([bounds(run).turned(-turn) for turn, own in runs.items() for run in own])
+    return runs
 
 
 def _characters(lines: list[Line]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from transforms.formats.pdf.geometry import Box, Floats, Ints, centred_in, turn_all
+from transforms.formats.pdf.geometry import Box, Floats, Ints, turn_all
 from transforms.formats.pdf.ocr.ink import Ink, cut_ink
 from transforms.formats.pdf.ocr.marks import descreened, despeckled, find_marks, is_speckled
 from transforms.formats.pdf.ocr.skew import Skew, measure_skew
@@ -62,12 +62,14 @@ class Scan:
     def pass_over(self, text: Sequence[Box]) -> None:
         """Take the blots under some boxes, in points on the straightened page, as read."""
         blots = self._in_points(self.marks.blots)
+        x, y = ((blots[:, :2] + blots[:, 2:]) / 2).T.copy()
         for box in text:
             # Another program's boxes may end a letter or two early.
             em = min(box.width, box.height)
-            x, y = (1.5 * em, 0.1 * em)[:: 1 if box.width > box.height else -1]
-            near = Box(box.left - x, box.top - y, box.right + x, box.bottom + y)
-            self.free &= ~centred_in(blots, near)
+            wide, high = (1.5 * em, 0.1 * em)[:: 1 if box.width > box.height else -1]
+            self.free &= (abs(x - box.x) > box.width / 2 + wide) | (
+                abs(y - box.y) > box.height / 2 + high
+            )
 
     def drawing(self) -> Drawing:
         """Return the rules, and the ink that is not text, in points on the straightened page."""

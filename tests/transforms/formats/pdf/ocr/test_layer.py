@@ -1,9 +1,11 @@
 """Pages that have a text layer already."""
 
 import codecs
+import re
 from textwrap import wrap
 
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import transforms
 from tests.transforms.formats.pdf.drawing import CROPS, HEIGHT, PROSE, WIDTH, Pdf, grid, with_table
@@ -39,6 +41,16 @@ def test_another_programs_layer_is_straightened_and_gets_its_rules():
     result = with_layer(image, lines(PROSE[0]) + cells, 3).extract(ocr="never")
     assert grid(result.tables[0]) == CROPS and PROSE[0] in result.text
     assert result.document["ocr_pages"] == []
+
+
+def test_a_layer_of_prose_is_straightened_by_its_own_words():
+    text = " ".join(PROSE)
+    words = [
+        (x + stringWidth(line[: word.start()], font, size), y, word[0] + " ", font, size)
+        for x, y, line, font, size in lines(text)
+        for word in re.finditer(r"\S+", line)
+    ]
+    assert with_layer(scanned(prose(text), 3, HEIGHT), words, 3).extract(ocr="never").text == text
 
 
 @pytest.mark.heavy

@@ -17,7 +17,7 @@ from transforms.resources import load_resource
 ROLES = """skip block inline spaced section box info headline title subtitle label list ordered_list
 item term quote code_block line break note field strong emphasis code link reference superscript
 math tex figure caption image table table_head table_body table_foot row cell header_cell
-choice html summary""".split()
+choice html summary subscript strikethrough""".split()
 METADATA = ["title", "author", "published", "language"]
 GENERIC = "generic"
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")

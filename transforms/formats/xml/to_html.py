@@ -23,6 +23,7 @@ from transforms.limits import Limits
 
 _INLINE_TAGS = {"inline": "span", "strong": "b", "emphasis": "i", "code": "code"}
 _INLINE_TAGS |= {"superscript": "sup", "reference": "span", "link": "a"}
+_INLINE_TAGS |= {"subscript": "sub", "strikethrough": "del"}
 _BLOCK_TAGS = {"list": "ul", "ordered_list": "ol", "term": "dt", "quote": "blockquote"}
 _BLOCK_TAGS |= {"code_block": "pre", "item": "li", "figure": "figure", "table": "table"}
 _TABLE_TAGS = {"table_head": "thead", "table_body": "tbody", "table_foot": "tfoot", "row": "tr"}
@@ -170,6 +171,9 @@ class _Translator:
                 context = context._replace(columns=Columns(self._tree, node))
         elif tag == "li":
             attributes = self._take_marker(node, children)
+        elif tag == "pre":
+            attributes["data-lang"] = self._attribute(node, ("language", "code-language"))
+            attributes["class"] = self._attribute(node, ("outputclass",))
         titles = self._titles(node, children, tag in ("figure", "table"))
         children = [child for child in children if child not in titles] if titles else children
         notes, self._notes = self._notes, []

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import transforms
 from schemas.errors import UsageError
 from schemas.outline import Metadata
 from tests.transforms.formats.reading import blocks, cells, outline, sketch
@@ -249,3 +250,12 @@ def test_the_examples():
     assert "## Gauge 4 is back in service" in sketch(
         (EXAMPLES / "station-feed.xml").read_bytes(), "xml"
     )
+
+
+def test_subscripts_struck_text_and_the_language_of_code_reach_markdown():
+    struck = '<emphasis role="strikethrough">old</emphasis>'
+    code = '<programlisting language="python">go()</programlisting>'
+    xml = f"<sect1><title>T</title><para>17<subscript>8</subscript> {struck}</para>{code}</sect1>"
+    result = transforms.extract(xml)
+    assert "178" not in result.text
+    assert "~~old~~" in result.markdown and "```python\ngo()" in result.markdown

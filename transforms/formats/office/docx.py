@@ -5,8 +5,10 @@ from collections import Counter
 
 from lxml import etree
 
+from schemas.outline import Notice
 from transforms.formats.draft import Draft
 from transforms.formats.office.model import parse_model, text_draft
+from transforms.formats.office.numerals import sign_numerals
 from transforms.formats.office.signs import END, HEADER, LOWERED, RAISED, SIZE, TITLE
 from transforms.formats.package import Element, Package, attribute, local_name, remove
 from transforms.formats.properties import package_properties
@@ -25,7 +27,11 @@ _SYMBOLS = {
     ),
     "Wingdings": dict(zip("\xfc\xfb\xfe\xfd\x78\xa8\x6f\x71\xe0", "✓✗☑☒☒☐☐☐→", strict=True)),
 }
+_MENDED = (
+    "vanish del moveFrom vertAlign noBreakHyphen sym ruby tblHeader checkBox txbxContent sdtContent"
+).split()
 _PAGE_FIELD = re.compile(r"\s*(?:NUM|SECTION)?PAGES?\b")
+_LIVE_TEXT = "*[local-name() != 'del' and local-name() != 'moveFrom']//*[local-name() = 't']"
 # A paragraph that is this much larger than the body may be a heading.
 _LARGER = 1.15
 
@@ -42,16 +48,34 @@ def read_docx(data: bytes, limits: Limits) -> Draft:
         changes = _mend(root) + _sign_paragraphs(root, styles[0] if styles else None)
         if changes:
             package.replace(name, root)
+    for name in package.related(main, "numbering"):
+        if sign_numerals(root := package.xml(name)):
+            package.replace(name, root)
     for name in sorted(package.related(main, "header", "footer"), key=lambda name: "foot" in name):
         draft.furniture += map(_running_text, package.xml(name).iter("{*}p"))
-    return text_draft(parse_model(package.repacked(), "docx"), draft)
+    text_draft(parse_model(package.repacked(), "docx"), draft)
+    for name in package.related(main, "aFChunk"):
+        _add_chunk(package.read(name), name, draft, limits)
+    return draft
+
+
+def _add_chunk(data: bytes, name: str, draft: Draft, limits: Limits) -> None:
+    """Add a file that a program put in for Word to convert when it opens the document."""
+    if name.lower().endswith((".htm", ".html", ".xhtml", ".mht", ".mhtml")):
+        from transforms.formats.html.parse import parse_html
+        from transforms.formats.mail.saved_page import saved_page
+
+        html = saved_page(data)[0] if ".mht" in name.lower() else data
+        draft.trees.append((parse_html(html, limits), None))
+    else:
+        message = f"the inserted file {name} was not read; save the document again in Word"
+        draft.warnings.append(Notice("embedded_file", message))
 
 
 def _mend(root: Element) -> int:
     """Remove what Word does not show, and spell out what anydoc drops. Count the changes."""
     changes = 0
-    names = "vanish del vertAlign noBreakHyphen sym ruby tblHeader checkBox txbxContent".split()
-    for element in list(root.iter(*(f"{{*}}{name}" for name in names))):
+    for element in list(root.iter(*(f"{{*}}{name}" for name in _MENDED))):
         name, parent = local_name(element), element.getparent()
         owner = parent.getparent() if parent is not None else None
         if owner is not None and attribute(element, "val") not in ("0", "false", "off"):
@@ -64,11 +88,20 @@ def _mend_one(element: Element, name: str, owner: Element) -> bool:
     match name, local_name(owner):
         case ("vanish", "r") | ("del", "tr"):
             remove(owner)
+        case "del" | "moveFrom", "pPr":
+            # A deleted item takes no number.
+            paragraph = next(owner.iterancestors())
+            if not paragraph.xpath(_LIVE_TEXT):
+                remove(paragraph)
         case "vertAlign", "r" if sign := _SCRIPT_SIGNS.get(attribute(element, "val")):
             for text in owner.iterchildren("{*}t"):
                 text.text = f"{sign}{text.text or ''}{END}"
         case "tblHeader", "tr":
             _put_sign(owner, HEADER)
+        case "sdtContent", "tbl":
+            # These rows belong to a form's repeating section.
+            for row in list(element):
+                next(element.iterancestors()).addprevious(row)
         case "txbxContent", _:
             _move_to_end(element)
         case "noBreakHyphen", _:

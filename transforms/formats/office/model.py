@@ -11,6 +11,7 @@ from schemas.errors import DocumentError
 from schemas.nodes import NodeTree
 from transforms.formats.draft import Draft
 from transforms.formats.html.list_markers import MARKER
+from transforms.formats.office.numerals import with_numerals
 from transforms.formats.office.signs import END, HEADER, LOWERED, NEW_SLIDE, RAISED, SIZE, TITLE
 from transforms.formats.refusals import encrypted
 from transforms.formats.xml.html_view import HtmlView
@@ -42,7 +43,7 @@ def signed_text(blocks: Sequence[anydoc.Block]) -> str:
 
 def plain_text(blocks: Sequence[anydoc.Block]) -> str:
     """Return the text of some blocks as one line."""
-    return " ".join(_SIGNS.sub("", signed_text(blocks)).split())
+    return " ".join(_SIGNS.sub("", with_numerals(signed_text(blocks))).split())
 
 
 def _paragraphs(blocks: Sequence[anydoc.Block]) -> Iterator[list[anydoc.Inline]]:
@@ -173,7 +174,8 @@ class ModelWriter:
         attributes = {"start": str(listing.start), "type": _LIST_TYPES.get(listing.marker, "1")}
         with self.element("ul" if listing.marker == "bullet" else "ol", attributes):
             for item in listing.items:
-                with self.element("li", {MARKER: item.marker_label} if item.marker_label else None):
+                marker = with_numerals(item.marker_label or "")
+                with self.element("li", {MARKER: marker} if marker else None):
                     self._write_flat(item.blocks)
 
     def _write_table(self, table: anydoc.Table) -> None:
@@ -232,7 +234,7 @@ class ModelWriter:
             # Word cuts a run wherever it was edited.
             for sign in (RAISED, LOWERED):
                 text = re.sub(f"(?:{sign}[^{END}]*{END}){{2,}}", _one_script, text)
-            plain, *rest = _SCRIPT.split(text)
+            plain, *rest = _SCRIPT.split(with_numerals(text))
             self._view.text(_SIGNS.sub("", plain), 0)
             for sign, script, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
                 self.write_line("sup" if sign == RAISED else "sub", _SIGNS.sub("", script))

@@ -23,7 +23,12 @@ def read_xls(data: bytes, limits: Limits) -> Workbook:
     """Read an Excel file."""
     try:
         book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            # Some exporters give two streams the same sectors, which Excel accepts.
+            ignore_workbook_corruption=True,
         )
     except xlrd.XLRDError as error:
         raise encrypted() if "encrypted" in str(error) else error from None

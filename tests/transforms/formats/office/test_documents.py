@@ -4,6 +4,9 @@ import socket
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.shared import Pt
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +18,8 @@ from tests.transforms.formats.mail.compound import compound_file
 from tests.transforms.formats.office.making import (
     CHANGE,
     EXAMPLES,
+    add_clause,
+    add_numbering,
     add_xml,
     run,
     saved,
@@ -123,6 +128,31 @@ def test_characters_that_word_stores_as_elements():
     assert transforms.extract(data).markdown == "pages 3-5, 2 μm 港\n\n- typed bullet"
 
 
+def test_list_numbers_are_those_that_word_shows():
+    document = docx.Document()
+    add_numbering(document)
+    add_clause(document, 0, "Kept")
+    numbering = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="90"/></w:numPr>'
+    deleted = f'<w:del w:id="2" {CHANGE}><w:r><w:delText>Gone</w:delText></w:r></w:del>'
+    mark = f'<w:rPr><w:del w:id="1" {CHANGE}/></w:rPr>'
+    add_xml(document, f"<w:pPr>{numbering}{mark}</w:pPr>{deleted}")
+    add_clause(document, 0, "Next")
+    add_clause(document, 1, "Inner")
+
+    def in_japanese(xml):
+        return xml.replace(b'"decimal"', b'"japaneseCounting"').replace(b"lowerLetter", b"iroha")
+
+    data = with_parts(stored(document), {"word/numbering.xml": in_japanese})
+    assert transforms.extract(data).text.split() == "一. Kept 二. Next (イ) Inner".split()
+
+
+def test_html_that_a_program_put_into_a_word_file_is_read():
+    document = docx.Document()
+    page = Part(PackURI("/word/page.html"), "text/html", b"<p>Inserted", document.part.package)
+    document.part.relate_to(page, RELATIONSHIP_TYPE.A_F_CHUNK)
+    assert transforms.extract(stored(document)).text == "Inserted"
+
+
 def test_a_text_box_cuts_no_sentence():
     box = f"<w:r><w:pict><w:txbxContent><w:p>{run('Aside.')}</w:p></w:txbxContent></w:pict></w:r>"
     data = word_file(run("One whole ") + box + run("sentence."))
@@ -138,7 +168,8 @@ def test_a_deleted_row_is_gone_and_a_repeated_one_is_the_header():
     rows = row("<w:tblHeader/>", "Boat", "Owner") + row(
         f'<w:del w:id="1" {CHANGE}/>', "Tern", "Sold"
     )
-    add_xml(document, rows + row("", "Heron", "Club") + row("", "Snipe", "School"), "tbl")
+    rows += f"<w:sdt><w:sdtContent>{row('', 'Heron', 'Club')}</w:sdtContent></w:sdt>"
+    add_xml(document, rows + row("", "Snipe", "School"), "tbl")
     cells = transforms.extract(stored(document)).cells
     assert [(c["row_path"], c["column_path"], c["text"]) for c in cells] == [
         (["Heron"], ["Owner"], "Club"),

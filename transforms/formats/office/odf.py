@@ -14,6 +14,7 @@ from transforms.limits import Limits
 
 _DRAW = "urn:oasis:names:tc:opendocument:xmlns:drawing:1.0"
 _TEXT = "urn:oasis:names:tc:opendocument:xmlns:text:1.0"
+_OTHER_SECTIONS = ("numbered-paragraph", "table-index", "object-index", "user-index")
 _SIGN_FRAME = (
     f'<frame xmlns="{_DRAW}" xmlns:p="urn:oasis:names:tc:opendocument:xmlns:presentation:1.0" '
     f'p:class="title"><text-box><p xmlns="{_TEXT}">{NEW_SLIDE}</p></text-box></frame>'
@@ -25,7 +26,13 @@ def read_odt(data: bytes, limits: Limits) -> Draft:
     """Read an OpenDocument text."""
     package = Package(data, limits)
     content, _ = _mended(package)
-    # anydoc reads the text of a frame, but not that of a drawn shape.
+    # anydoc passes over shapes that are anchored to a page, and over some kinds of section.
+    for shape in content.findall(f"{{*}}body/{{*}}text/{{{_DRAW}}}*"):
+        shape.addprevious(holder := etree.Element(f"{{{_TEXT}}}p"))
+        holder.append(shape)
+    for section in content.iter(*(f"{{{_TEXT}}}{name}" for name in _OTHER_SECTIONS)):
+        section.tag = f"{{{_TEXT}}}section"
+    # It reads the text of a frame, but not that of a drawn shape.
     for shape in list(content.iter(f"{{{_DRAW}}}custom-shape", f"{{{_DRAW}}}rect")):
         box = etree.Element(f"{{{_DRAW}}}text-box")
         box.extend(list(shape.iterchildren(f"{{{_TEXT}}}*")))

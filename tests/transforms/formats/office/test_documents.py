@@ -159,6 +159,17 @@ def test_a_text_box_cuts_no_sentence():
     assert transforms.extract(data).markdown == "One whole sentence.\n\nAside."
 
 
+def test_shapes_that_are_anchored_to_an_open_document_page():
+    shapes = (
+        b"<draw:frame><draw:text-box><text:p>Framed</text:p></draw:text-box></draw:frame>"
+        b"<draw:g><draw:custom-shape><text:p>Grouped</text:p></draw:custom-shape></draw:g>"
+        b"<text:numbered-paragraph><text:p>Numbered</text:p></text:numbered-paragraph>"
+    )
+    end = b"</office:text>"
+    data = with_parts(TEXTS["odt"], {"content.xml": lambda xml: xml.replace(end, shapes + end)})
+    assert transforms.extract(data).text.split()[-3:] == ["Framed", "Grouped", "Numbered"]
+
+
 def test_a_deleted_row_is_gone_and_a_repeated_one_is_the_header():
     def row(properties, *texts):
         cells = "".join(f"<w:tc><w:p>{run(text)}</w:p></w:tc>" for text in texts)

@@ -204,7 +204,7 @@ class _Walk:
         shared: Pieces | None = None
         size = 0
         for record in part.records:
-            path = part.corner + record.path
+            path = part.corner + record.band + record.path
             if share and (steps := path[:-1] if record.path else path) != upper:
                 upper, shared = steps, style.write_path([("th", s) for s in steps], style.path)
                 size = count("".join(shared))

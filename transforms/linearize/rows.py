@@ -1,9 +1,9 @@
 """From an outline to its text, Markdown and dataset rows."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, make_dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from schemas.outline import Block, Outline
 from schemas.place import Place
@@ -25,6 +25,8 @@ from transforms.tables.html import table_html
 from transforms.tables.scaling import BodyCell
 from transforms.text.references import vocabulary
 from transforms.text.words import count_words
+
+Row = TypeVar("Row")
 
 
 @dataclass(slots=True)
@@ -50,6 +52,18 @@ class _Names(NamedTuple):
     url: str | None
     tables: dict[int, str]
     figures: dict[int, str]
+
+
+def _compact(row_type: type[Row]) -> Callable[..., Row]:
+    """Return a maker of rows. They are plain dicts, at a third of the memory of `{...}`.
+
+    The attribute dicts of one class share their keys, which matters with millions of cells.
+    """
+    holder = make_dataclass(row_type.__name__, row_type.__annotations__, eq=False)
+    return lambda **fields: holder(**fields).__dict__
+
+
+_cell_row, _body_cell_row = _compact(CellRow), _compact(BodyCellRow)
 
 
 def linearize(
@@ -81,20 +95,8 @@ def linearize(
         result.word_count = count_words(result.text)
     if "passages" in datasets:
         _add_passages(result, outline, layouts, settings, names, trace)
-    exhibits = {}
-    if (layouts and "tables" in datasets) or (names.figures and "figures" in datasets):
-        exhibits = _exhibits(outline, doc_id, settings)
-    if layouts and ("cells" in datasets or "tables" in datasets):
-        contexts = table_contexts(outline, layouts)
-        for index, values in read_values(outline, layouts, contexts):
-            if "cells" in datasets:
-                result.cells += _body_cells(values, names, index, blocks[index].place.page)
-            if "tables" in datasets:
-                parts = blocks[index], layouts[index], contexts[index], values
-                result.tables.append(_table_row(exhibits[index], names.tables[index], *parts))
-    if "figures" in datasets:
-        for index, figure_id in names.figures.items():
-            result.figures.append(_figure_row(exhibits[index], figure_id, blocks[index]))
+    if layouts or names.figures:
+        _add_exhibits(result, outline, layouts, settings, names, datasets)
     return result
 
 
@@ -141,6 +143,30 @@ def _add_passages(
             result.origins.append(stretches(passage.pieces))
 
 
+def _add_exhibits(
+    result: Linearized,
+    outline: Outline,
+    layouts: Mapping[int, HeaderLayout],
+    settings: PassageSettings,
+    names: _Names,
+    datasets: Collection[str],
+) -> None:
+    blocks, exhibits = outline.blocks, {}
+    if "tables" in datasets or "figures" in datasets:
+        exhibits = _exhibits(outline, names.doc_id, settings)
+    if layouts and ("cells" in datasets or "tables" in datasets):
+        contexts = table_contexts(outline, layouts)
+        for index, values in read_values(outline, layouts, contexts):
+            if "cells" in datasets:
+                result.cells += _body_cells(values, names, index, blocks[index].place.page)
+            if "tables" in datasets:
+                parts = blocks[index], layouts[index], contexts[index], values
+                result.tables.append(_table_row(exhibits[index], names.tables[index], *parts))
+    if "figures" in datasets:
+        for index, figure_id in names.figures.items():
+            result.figures.append(_figure_row(exhibits[index], figure_id, blocks[index]))
+
+
 def _exhibits(outline: Outline, doc_id: str, settings: PassageSettings) -> dict[int, ExhibitRow]:
     """Return the columns that tables and figures share, by the index of their blocks."""
     mentions = find_mentions(outline.blocks, settings)
@@ -176,17 +202,17 @@ def _table_row(
     assert block.table
     numbers = {id(value.cell): value.number for value in values}
     cells: list[CellRow] = [
-        {
-            "row": cell.row,
-            "col": cell.col,
-            "row_span": cell.row_span,
-            "col_span": cell.col_span,
-            "text": cell.text,
-            "is_header": layout.is_header(cell),
-            "page": cell.page,
-            "bbox": list(cell.bbox) if cell.bbox else None,
-            "number": numbers.get(id(cell)),
-        }
+        _cell_row(
+            row=cell.row,
+            col=cell.col,
+            row_span=cell.row_span,
+            col_span=cell.col_span,
+            text=cell.text,
+            is_header=layout.is_header(cell),
+            page=cell.page,
+            bbox=list(cell.bbox) if cell.bbox else None,
+            number=numbers.get(id(cell)),
+        )
         for cell in block.table.cells
     ]
     row["caption"] = context.name or None
@@ -203,20 +229,20 @@ def _body_cells(
     # The cells of a row or a column share one list.
     listed = cache(list[str])
     return [
-        {
-            "doc_id": doc_id,
-            "source": source,
-            "table_id": table_id,
-            "row": value.cell.row,
-            "col": value.cell.col,
-            "page": value.cell.page or page,
-            "row_path": listed(value.row_path),
-            "column_path": listed(value.column_path),
-            "text": value.cell.text,
-            "number": value.number,
-            "scale": value.scale,
-            "unit": value.unit,
-        }
+        _body_cell_row(
+            doc_id=doc_id,
+            source=source,
+            table_id=table_id,
+            row=value.cell.row,
+            col=value.cell.col,
+            page=value.cell.page or page,
+            row_path=listed(value.row_path),
+            column_path=listed(value.column_path),
+            text=value.cell.text,
+            number=value.number,
+            scale=value.scale,
+            unit=value.unit,
+        )
         for value in values
     ]
 

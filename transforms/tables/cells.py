@@ -56,7 +56,7 @@ def _with_paths(layout: HeaderLayout) -> Iterator[BodyCell]:
             path = _without_ditto(record.path, path)
             for col, cell in record.values:
                 if cell.row == record.row:
-                    yield BodyCell(cell, path, part.columns[col], corner)
+                    yield BodyCell(cell, path, record.band + part.columns[col], corner)
 
 
 def _without_ditto(path: Path, above: Path) -> Path:

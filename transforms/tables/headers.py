@@ -95,7 +95,9 @@ def count_top_rows(rows: list[list[Cell]], width: int) -> int:
     candidates = [rows[i] for i in places]
     marked = next((i for i, row in enumerate(candidates) if not _is_marked_head(row)), None)
     # Where every row is marked, the marks say nothing.
-    count = max(min(marked or 0, MOST_HEAD_ROWS), count_heads(candidates))
+    count = min(marked or 0, MOST_HEAD_ROWS)
+    if not (count and candidates[count][0].col == 0 and _has_quantities(candidates[count])):
+        count = max(count, count_heads(candidates))
     if not count or places[0] > _MOST_NOTES:
         return int(len(rows) > 1 and rows[0][0].is_header and marked is None)
     end = places[count - 1] + 1
@@ -131,35 +133,49 @@ def _is_marked_head(row: list[Cell]) -> bool:
 
 
 def _stub_width(heads: list[list[Cell]], body: list[list[Cell]], width: int) -> int:
+    """Count the columns of row headers: those that the source marks, or else those of labels."""
     rows = [row for row in body if len(row) > 1]
     if not rows:
         return int(bool(heads) and heads[0][0].col > 0)
+    columns: list[list[Cell]] = [[] for _ in range(min(width - 1, _MOST_STUB_COLUMNS))]
+    for cell in (cell for row in rows for cell in row if cell.col < len(columns)):
+        columns[cell.col].append(cell)
+    return _marked_stub(rows) or _label_columns(columns, [c for row in heads for c in row], rows)
+
+
+def _marked_stub(rows: list[list[Cell]]) -> int:
     marked = Counter(
         next((cell.col for cell in row if not cell.is_header), 0)
         for row in rows
         if row[0].is_header
     )
-    if 2 * marked.total() >= len(rows) and max(marked):
-        return min(max(marked, key=lambda col: (col > 0, marked[col])), _MOST_STUB_COLUMNS)
-    head_starts = {cell.col for row in heads for cell in row}
-    stub = 0
-    for col in range(min(width - 1, _MOST_STUB_COLUMNS)):
-        cells = [cell for row in rows for cell in row if cell.col == col]
-        unlike_labels = sum(
-            text_kind(c.text) in (TextKind.QUANTITY, TextKind.NOTHING)
-            or len(c.text) > LONGEST_LABEL // 2
-            for c in cells
-        )
-        # A column of units belongs to the labels before it.
-        is_units = 2 * sum(text_kind(c.text) == TextKind.MEASURE for c in cells) > len(cells)
-        under_corner = bool(heads) and col not in head_starts and col < max(head_starts)
-        if 2 * unlike_labels > len(cells) and not (under_corner and col == 0):
+    if 2 * marked.total() < len(rows):
+        return 0
+    return min(max(marked, key=lambda col: (col > 0, marked[col])), _MOST_STUB_COLUMNS)
+
+
+def _label_columns(columns: list[list[Cell]], heads: list[Cell], rows: list[list[Cell]]) -> int:
+    starts, stub = {cell.col for cell in heads}, 0
+    for col, cells in enumerate(columns):
+        under_corner = col not in starts and col < max(starts, default=0)
+        if _are_values(cells) and not (under_corner and col == 0):
             break
+        # A column of units belongs to the labels before it.
+        is_units = 2 * sum(text_kind(cell.text) == TextKind.MEASURE for cell in cells) > len(cells)
         if stub and not (under_corner or is_units or _is_grouped(rows, col)):
             break
         if cells:
             stub = col + 1
     return stub
+
+
+def _are_values(cells: list[Cell]) -> bool:
+    unlike_labels = sum(
+        len(cell.text) > LONGEST_LABEL // 2
+        or text_kind(cell.text) in (TextKind.QUANTITY, TextKind.NOTHING)
+        for cell in cells
+    )
+    return 2 * unlike_labels > len(cells)
 
 
 def _is_grouped(rows: list[list[Cell]], col: int) -> bool:

@@ -28,10 +28,12 @@ _SCALE_SIGNS = {
     "十億": 1e9,
 }
 _SCALE_SIGNS |= {"兆": 1e12, "천": 1e3, "백만": 1e6, "억": 1e8, "십억": 1e9}
-_CODES = "USD|EUR|GBP|JPY|CHF|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW"
-_CODES += "|TWD|THB|VND|IDR|MYR|PHP|TRY|RUB|CZK|HUF|ILS|AED|SAR"
+CURRENCY_CODES = (
+    "USD|EUR|GBP|JPY|CHF|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW"
+)
+CURRENCY_CODES += "|TWD|THB|VND|IDR|MYR|PHP|TRY|RUB|CZK|HUF|ILS|AED|SAR"
 _SIGNED = rf"(?:(?<![A-Za-z])[A-Z]{{1,3}})?[{CURRENCIES}]"
-_MONEY = f"{_SIGNED}|{_CODES}"
+_MONEY = f"{_SIGNED}|{CURRENCY_CODES}"
 _CURRENCY_NAMES = {"dollar": "$", "euro": "€", "yen": "¥", "sterling": "£", "rupee": "₹"}
 _COUNTED = (
     "米ドル|ドル|ユーロ|円|元|원|株|股|人|名|件|台|個|トン|口|社|単元|銘柄|店|ヶ月|回|倍|時間|歳|年"
@@ -51,17 +53,18 @@ _SCALE = re.compile(
     + "|".join(f"(?P<e{len(str(int(s))) - 1}>{words})" for s, words in _SCALE_WORDS.items())
     + r")(?![^\W\d])(?![ -](?:dollar |oaks|islands|years)))"
     rf"|(?:{_MONEY}) ?(?P<letter>[kKmM]|MM|mm|[mMbB]n|B)\b"
-    rf"|\b(?P<prefix>[kKTM])(?:€|\$|(?:{_CODES})\b)"
+    rf"|\b(?P<prefix>[kKTM])(?:€|\$|(?:{CURRENCY_CODES})\b)"
     rf"|(?P<zeros>(?<![\d,.])(?:['’]000|(?<=[{CURRENCIES}(])000|000['’]?s)(?![\d,])|[x×] ?1,?000\b)"
     rf"|(?<![\d〇一二三四五六七八九])(?P<sign>{_SIGNS}) ?(?={_COUNTED}|{_MONEY}|[A-Z]{{3}})"
 )
 _STATED_UNIT = re.compile(
     # A currency's code is a unit after "in" or a scale, or as an aside: not in "Zone EUR".
     r"(?:^|[(\[,:] ?|\b(?i:in|of|en|\w*illions?|thousands?|mio\.?|tsd\.?|mrd\.?) |\b[kKTM]|[千万])"
-    rf"(?P<code>{_CODES})(?! ?[1-9A-Z])|(?P<money>(?:{_SIGNED})(?! ?[1-9]))"
+    rf"(?P<code>{CURRENCY_CODES})(?! ?[1-9A-Z])|(?P<money>(?:{_SIGNED})(?! ?[1-9]))"
     rf"|(?i:\b(?P<name>{'|'.join(_CURRENCY_NAMES)})s?\b)"
     rf"|(?:[(:\[]|{_SIGNS}|^) ?(?P<counted>{_COUNTED})(?=[)\]、,]|$)"
     rf"|(?:[(\[]|, |\bin )(?P<metric>(?:{_METRIC})(?:/(?:{_METRIC}))?)(?<!\(s)(?:[)\]]|$)"
+    r"|^(?P<bare>[kmcμ][gmlL]|[kMGT]Wh?|tonnes)$"
 )
 _PERCENT = re.compile(
     r"(?<![\d.])(?<!\d )%|(?i:^(?:as a )?per ?cent(?:age)?s?\b|\b(?:in|as a) per ?cent|\(per ?cent)"

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from schemas.table import Cell
 from transforms.tables.headers import LONGEST_LABEL, HeaderLayout
+from transforms.tables.kinds import TextKind, text_kind
 from transforms.tables.measures import is_measure
 from transforms.tables.totals import childless_rows, summed_section
 from transforms.text.words import one_line
@@ -26,6 +27,8 @@ class Record(NamedTuple):
     path: Path
     # Each with an index into `Part.columns`. A merged cell is given again in each of its rows.
     values: list[tuple[int, Cell]]
+    # The unit or date that stands across the values somewhere above, if any.
+    band: Path = ()
 
 
 @dataclass(slots=True)
@@ -107,6 +110,7 @@ class _Trail:
     def __init__(self) -> None:
         self.records: list[Record] = []
         self.path: list[str] = []
+        self.band: Path = ()
         self._ranks: list[Rank] = []
         # The row of the last header, while it is in no record yet.
         self._waiting: int | None = None
@@ -133,16 +137,20 @@ class _Trail:
 
     def add(self, row: int, values: list[tuple[int, Cell]]) -> None:
         """Add a record under the headers."""
-        self.records.append(Record(row, tuple(self.path), values))
+        self.records.append(Record(row, tuple(self.path), values, self.band))
         self._waiting = None
 
 
 def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) -> list[Record]:
-    stub, sections, trail = layout.stub, _section_ranks(rows, layout), _Trail()
+    stub, bands, trail = layout.stub, _bands(rows, layout), _Trail()
+    sections = _section_ranks([row for row in rows if row[0].row not in bands], layout)
     # A label left of the first one, such as a centred "Total", heads nothing.
-    margin = rows[0][0].indent
+    margin = next(row[0].indent for row in rows if row[0].row not in bands)
     childless = childless_rows(rows) if stub else set()
     for number, row in _with_merged(rows, sections, stub):
+        if number in bands:
+            trail.band = (one_line(row[0].text),)
+            continue
         summed = summed_section(row[0].text, trail.path) if row[0].col < stub else None
         if summed is not None:
             trail.keep(summed + 1)
@@ -164,6 +172,19 @@ def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) 
             trail.keep(summed)
     trail.keep(0)
     return trail.records
+
+
+def _bands(rows: list[list[Cell]], layout: HeaderLayout) -> set[int]:
+    """Return the rows with a unit or date across the values. Each holds until the next."""
+    bands = [
+        a[0]
+        for a, b in pairwise(rows)
+        if layout.roles[a[0].row] == "section"
+        and 0 < layout.stub <= a[0].col
+        and b[0].col < layout.stub
+    ]
+    kinds = (TextKind.MEASURE, TextKind.YEAR, TextKind.DATED)
+    return {cell.row for cell in bands} if any(text_kind(c.text) in kinds for c in bands) else set()
 
 
 def _with_merged(

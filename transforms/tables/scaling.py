@@ -14,7 +14,13 @@ from typing import NamedTuple
 from schemas.table import Cell
 from transforms.tables.context import TableContext
 from transforms.tables.kinds import TextKind, text_kind
-from transforms.tables.measures import Measure, is_money, stated_measure, suffix_measure
+from transforms.tables.measures import (
+    CURRENCY_CODES,
+    Measure,
+    is_money,
+    stated_measure,
+    suffix_measure,
+)
 from transforms.tables.paths import Path
 from transforms.text.numbers import Amount, DecimalMark, read_amount, read_nil
 from transforms.text.words import is_unspaced
@@ -35,6 +41,12 @@ _SHARE_COUNT = re.compile(
 _SHARE_CAPITAL = re.compile(r"(?i)par value|authori[sz]ed")
 _COUNT = re.compile(
     r"(?i)^(?:(?:total|average) )?(?:number|no\.) of\b|\b(?:headcount|employees|ratio)$|\bcounts?$"
+)
+# Something that every header with a scale, a unit or any wording above has, in lower case.
+_TELLING = re.compile(
+    r"(?m)[^\w \n.&-]|[^\0-\x7f]|000|ill?[ioj]|mi[lgo]|mrd|tsd|[sz][ae]nd|lakh|lacs|crore|\b[mb]n"
+    r"|in |per|share|stock|price|unit|rsu|option|ps\b|aktie|action|dilut|grant|n[ou][m.]|count"
+    rf"|employ|ratio|dollar|yen|sterl|rupee|tonnes|^[kmcgt]\w\w?$|{CURRENCY_CODES.lower()}"
 )
 _SILENT = Measure()
 # Japanese, Chinese and Korean tables write the scale into the unit, so the bare unit has none.
@@ -72,6 +84,9 @@ class _Wording(NamedTuple):
     surely_per_share: bool
     shares: bool
     counted: bool
+
+
+_NO_WORDING = _Wording(_SILENT, False, False, False, False)
 
 
 def give_measures(
@@ -185,41 +200,51 @@ def _measure(
     """Return a number's scale and unit."""
     value, amount, own = reading
     row, column = _wording(value.row_path), _wording(value.column_path)
-    near = _combined(own, row.measure, column.measure)
+    return _resolve(own, row, column, table, sign, amount.places >= 2, usual_places < 2)
+
+
+@lru_cache(maxsize=1024)
+def _resolve(
+    own: Measure,
+    row: _Wording,
+    column: _Wording,
+    table: Measure,
+    sign: str | None,
+    in_cents: bool,
+    mostly_whole: bool,
+) -> tuple[float, str | None]:
+    near = _nearest([own, row.measure, column.measure])
     if not own.unit and "%" in (row.measure.unit, column.measure.unit, near.unit or sign):
         return 1.0, "%"
     if near.unit and not is_money(near.unit):
         return near.scale or 1.0, near.unit
-    stated = _combined(near, table, _SILENT)
+    stated = _nearest([near, table])
     unit = near.unit or sign or table.unit
-    if own.scale or unit == "%":
+    # Amounts per share have cents, among amounts that have none.
+    by_cents = row.per_share or column.per_share or (mostly_whole and "per" in stated.excepted)
+    per_share = row.surely_per_share or column.surely_per_share or (in_cents and by_cents)
+    if own.scale or unit == "%" or per_share:
         return own.scale or 1.0, unit
-    if _is_per_share(row, column, amount.places, usual_places, stated):
-        return 1.0, unit
-    if not own.unit and (row.shares or column.shares):
+    counted = None if own.unit else _count_measure(row, column, near, stated, unit)
+    return counted or (stated.scale or 1.0, unit)
+
+
+def _count_measure(
+    row: _Wording, column: _Wording, near: Measure, stated: Measure, unit: str | None
+) -> tuple[float, str | None] | None:
+    """Return the scale and unit of a number of shares or of things, among amounts of money."""
+    if row.shares or column.shares:
         scale = near.scale or stated.share_scale or (None if stated.money_only else stated.scale)
         return scale or 1.0, None
-    if not own.unit and (row.counted or column.counted) and (unit or stated.excepted):
+    if (row.counted or column.counted) and (unit or stated.excepted):
         return near.scale or 1.0, near.unit
-    return stated.scale or 1.0, unit
-
-
-def _is_per_share(
-    row: _Wording, column: _Wording, places: int, usual_places: int, stated: Measure
-) -> bool:
-    """Tell an amount per share by its headers, or by its cents among amounts that have none."""
-    if row.surely_per_share or column.surely_per_share:
-        return True
-    in_cents = places >= 2
-    return in_cents and (
-        row.per_share or column.per_share or (usual_places < 2 and "per" in stated.excepted)
-    )
+    return None
 
 
 @lru_cache(maxsize=4096)
 def _wording(path: Path) -> _Wording:
-    if not path:
-        return _Wording(_SILENT, False, False, False, False)
+    if not _TELLING.search("\n".join(path).lower()):
+        return _NO_WORDING
     steps = [_step_wording(text) for text in reversed(path)]
     last = steps[0]
     return _Wording(
@@ -239,11 +264,6 @@ def _step_wording(text: str) -> _Wording:
     shares = bool(_SHARE_COUNT.search(text)) and not _SHARE_CAPITAL.search(text)
     surely = per_share and not (mentioned or measure.scale)
     return _Wording(measure, per_share, surely, shares, bool(_COUNT.search(text)))
-
-
-@lru_cache(maxsize=1024)
-def _combined(first: Measure, second: Measure, third: Measure) -> Measure:
-    return _nearest([first, second, third])
 
 
 def _nearest(measures: list[Measure]) -> Measure:

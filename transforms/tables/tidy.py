@@ -15,6 +15,7 @@ _NOTE_MARK = r"(?:\^?\([1-9a-z]\)|[*†‡]+|\^\S+)"
 _CLOSER = re.compile(rf"(?:\)|\)? ?[%％] ?\)?|\)? ?(?:pts?|bps))(?: ?{_NOTE_MARK})*")
 # Japanese accounts put the unit, or a ditto mark for it, after or before a number.
 _UNIT = re.compile("(?:千|百万|億)?[円株人名]|〃")
+_SIGN = re.compile(f"{_OPENER.pattern}|{_CLOSER.pattern}|{_UNIT.pattern}")
 _NOTE_MARKS = re.compile(rf"(?:{_NOTE_MARK},? ?)+")
 _LONGEST_AFFIX = 9
 # The column headers are among so many first cells.
@@ -80,28 +81,32 @@ def _join_affixes(cells: list[Cell]) -> list[Cell]:
 
 def _affix_cells(cells: list[Cell]) -> set[int]:
     """Return the ids of the affixes, but not of those in a column with a header of its own."""
-    texts = {cell.text for cell in cells if len(cell.text) <= _LONGEST_AFFIX}
-    signs = {t for t in texts if _OPENER.fullmatch(t) or _CLOSER.fullmatch(t) or _UNIT.fullmatch(t)}
-    marks = {text for text in texts if _NOTE_MARKS.fullmatch(text)}
+    texts = {
+        cell.text
+        for cell in cells
+        if len(cell.text) <= _LONGEST_AFFIX and not cell.text[0].isdigit()
+    }
+    signs = set(filter(_SIGN.fullmatch, texts))
+    marks = set(filter(_NOTE_MARKS.fullmatch, texts))
     if not (signs or marks):
         return set()
     columns = defaultdict(list)
     for cell in cells:
         columns[cell.col, cell.col_span].append(cell)
-    found: set[int] = set()
-    height = cells[-1].row + 1
-    for column in columns.values():
-        # "(1)" is also minus one, so it is a mark only in a sparse column with no other values.
-        only_marks = 2 * len(column) < height and all(cell.text in marks for cell in column)
-        own = [c for c in column if c.text in signs]
-        if only_marks and not _has_own_header(column[0], cells):
-            own = column
-        elif own and own[0] is column[0] and 2 * len(own) > len(column):
-            own += [cell for cell in column if cell.text in marks]
-        elif not _is_value(column[0]) or column[0].row == 0:
-            continue
-        found.update(id(cell) for cell in own)
-    return found
+    return {id(cell) for own in columns.values() for cell in _affixes_in(own, signs, marks, cells)}
+
+
+def _affixes_in(
+    column: list[Cell], signs: set[str], marks: set[str], cells: list[Cell]
+) -> list[Cell]:
+    first = column[0]
+    # "(1)" is also minus one, so it is a mark only in a sparse column with no other values.
+    if 2 * len(column) <= cells[-1].row and all(cell.text in marks for cell in column):
+        return [] if _has_own_header(first, cells) else column
+    own = [cell for cell in column if cell.text in signs]
+    if first.text in signs and 2 * len(own) > len(column):
+        return own + [cell for cell in column if cell.text in marks]
+    return own if _is_value(first) and first.row > 0 else []
 
 
 def _has_own_header(cell: Cell, cells: list[Cell]) -> bool:

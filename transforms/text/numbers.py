@@ -35,6 +35,7 @@ _AMOUNT = re.compile(
 )
 # Digits that name something, and whose leading zeros or last digits a number would lose.
 _CODE = re.compile(r"0\d+|\d{16,}")
+_SIMPLE = re.compile(r"-?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?")
 _POWER = re.compile(r"(?<![\d.,])10(?:\^|[⁻⁺⁰¹²³⁴-⁹])")
 _CURRENCY = re.compile(_MONEY)
 _DIGITS = {
@@ -80,6 +81,8 @@ def read_amount(text: str, mark: DecimalMark | None) -> Amount | None:
         return None
     if text.isascii() and text.isdigit():
         return None if _CODE.fullmatch(text) else Amount(float(text), "", "", 0)
+    if mark == "." and (simple := _SIMPLE.fullmatch(text)):
+        return Amount(float(text.replace(",", "")) or 0.0, "", "", len(simple[1] or ""))
     if _POWER.search(text):
         return None
     # Superscripts go first, or normalising would turn them into digits of the number.

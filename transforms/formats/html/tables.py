@@ -119,20 +119,28 @@ class TableReader:
             for row in group
             if (filled := [cell for cell in row if before[ends[cell]] > before[cell]])
         ]
-        if sum(map(len, rows)) < 2 and not (rows and parts.captions):
+        if rows and parts.captions:
+            return True
+        if sum(map(len, rows)) < 2:
             return False
-        start, end = rows[0][0], ends[rows[-1][-1]]
-        total = before[end] - before[start]
-        is_declared = (
-            bool(parts.captions)
-            or any(name == "thead" and group for name, group in parts.groups)
+        is_declared = self._has_headers(parts, rows)
+        if not is_declared and (len(rows) < 2 or max(map(len, rows)) < 2):
+            return False
+        return not self._is_mostly_page(rows, is_declared)
+
+    def _has_headers(self, parts: TableParts, rows: list[list[int]]) -> bool:
+        return (
+            any(name == "thead" and group for name, group in parts.groups)
             or (len(rows) > 1 and all(self._name(cell) == "th" for cell in rows[0]))
             or 2 * sum(len(row) > 1 and self._name(row[0]) == "th" for row in rows) > len(rows)
         )
-        if not is_declared and (len(rows) < 2 or max(map(len, rows)) < 2):
-            return False
+
+    def _is_mostly_page(self, rows: list[list[int]], is_declared: bool) -> bool:
+        """Tell whether most of the text is in cells that hold parts of a page, not values."""
+        ends, before = self._tree.ends, self._page.characters_before
         page_parts, tags = self._page_parts, self._tree.tags
-        in_page_cells = 0
+        start, end = rows[0][0], ends[rows[-1][-1]]
+        total, in_page_cells = before[end] - before[start], 0
         has_parts = page_parts[bisect_left(page_parts, start)] < end
         # A forum post is often a table of a row or two around its text and its author's badges.
         is_small = len(rows) <= _FEW_ROWS and not is_declared
@@ -150,7 +158,7 @@ class TableReader:
                     # A small table in one cell of a full grid is a detail of that grid.
                     is_page = tags[part] != "table" or size > 100 or len(rows[0]) < 2
                 in_page_cells += size * is_page
-        return 2 * in_page_cells <= total or bool(parts.captions)
+        return 2 * in_page_cells > total
 
     def _read_row(self, row: list[int], in_head: bool) -> list[Cell]:
         tree, keep = self._tree, self._page.keep

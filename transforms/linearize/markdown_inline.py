@@ -23,7 +23,7 @@ _BLOCK_START = re.compile(
 )
 _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = frozenset(["http", "https", "ftp", "mailto", "tel"])
-_PLAIN_URL = re.compile(r"(?:https?:|[/#]|[\w.-]*+(?!:))[A-Za-z0-9_/:.?=%#+,@~&-]*+", re.ASCII)
+_PLAIN_URL = re.compile(r"(?:https?:|[/#]|[\w.-]*+(?![^/?#]))[A-Za-z0-9_/:.?=%#+,@~&-]*+", re.ASCII)
 _DELIMITERS = {"strong": "**", "emphasis": "*", "strikethrough": "~~"}
 _ASCII_BOUNDARIES = frozenset(["", *" \t\n", *string.punctuation])
 _UNSAFE_IN_TEX = re.compile(r"\\[^<`]|\\[<`]?|[$`]|<(?=[^\s\d=\\])|\](?=[(:])")

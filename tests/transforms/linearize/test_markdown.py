@@ -41,7 +41,9 @@ def test_ordinary_prose_has_no_backslashes(convert, text):
     assert convert(Outline([Block("paragraph", text, "p", Place())])).markdown == text
 
 
-@pytest.mark.parametrize("href", ["javascript:alert(1)", " JaVa\tScript:x", "data:text/html,x"])
+@pytest.mark.parametrize(
+    "href", ["javascript:alert(1)", " JaVa\tScript:x", "data:text/html,x", "web+run:x"]
+)
 def test_links_that_could_run_a_script_are_text(convert, href):
     block = Block("paragraph", "go", "p", Place(), marks=(Mark("link", 0, 2, href),))
     assert convert(Outline([block])).markdown == "go"

@@ -16,7 +16,7 @@ _DIGITS = re.compile(r"[0-9]+")
 _PAGE_NUMBER = re.compile(r"(?:page |[-–—] ?|[a-z]{1,3} ?[-–] ?)?0(?: of 0| ?[-–—])?")
 # A running head may give the scale of every table below it.
 _SCALE = re.compile(r"thousands|millions|billions")
-_LONGEST = 120
+_LONGEST, _LONGEST_UNBROKEN = 120, 30
 _FEWEST_PAGE_NUMBERS, _FEWEST_REPEATS = 3, 5
 # How many blocks at the top or foot of a page may be furniture.
 _MOST_AT_EDGE = 5
@@ -30,10 +30,15 @@ _Wordings = dict[int, str]
 
 def take_furniture(blocks: list[Block], sources: list[Source], tree: NodeTree) -> list[str]:
     """Delete the furniture from both lists, and return the first line of each kind."""
+    if len(blocks) < 2 * _FEWEST_PAGE_NUMBERS:
+        return []
+    starts = _page_starts(sources, tree)
+    # Without page breaks, only a page number or a link can be told to be furniture.
+    longest = _LONGEST if starts else _LONGEST_UNBROKEN
     wordings = {
         index: _DIGITS.sub("0", block.text.lower()) if block.text.strip("ivx") else "0"
         for index, block in enumerate(blocks)
-        if 0 < len(block.text) <= _LONGEST and block.kind in ("paragraph", "heading")
+        if 0 < len(block.text) <= longest and block.kind in ("paragraph", "heading")
     }
     if len(wordings) - len(set(wordings.values())) < _FEWEST_PAGE_NUMBERS - 1:
         return []
@@ -43,7 +48,7 @@ def take_furniture(blocks: list[Block], sources: list[Source], tree: NodeTree) -
         return []
     found = _repeated_links(blocks, wordings)
     wordings = {i: w for i, w in wordings.items() if blocks[i].kind != "heading" or i in found}
-    if starts := _page_starts(sources, tree):
+    if starts:
         found |= _at_page_edges(blocks, wordings, starts)
     else:
         found |= _counting_pages(blocks, sources, wordings, tree)
@@ -67,7 +72,8 @@ def _repeated_links(blocks: list[Block], wordings: _Wordings) -> set[int]:
 def _page_starts(sources: list[Source], tree: NodeTree) -> list[int]:
     """Return the position of the first block after each page break, and that of the end."""
     first, last = sources[0].first, sources[-1].last
-    styles = {own["style"] or "" for own in tree.attributes[first:last] if "style" in own}
+    styled = filter(None, tree.attributes[first:last])
+    styles = {own["style"] or "" for own in styled if "style" in own}
     if "break-" not in "".join(styles).lower():
         return []
     sides = {style: match[1].lower() for style in styles if (match := _PAGE_BREAK.search(style))}

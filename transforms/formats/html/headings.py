@@ -48,7 +48,7 @@ def _candidates(
     for index, block in enumerate(blocks[:-1]):
         if block.kind != "paragraph" or len(block.text) > _LONGEST or block.depth or block.quoted:
             continue
-        text = without_emoji(block.text)
+        text = block.text if block.text.isascii() else without_emoji(block.text)
         if sources[index].is_caption or not text or not _could_be_heading(text):
             continue
         look = _look(block, text, sources[index], tree)
@@ -60,7 +60,12 @@ def _candidates(
 
 
 def _could_be_heading(text: str) -> bool:
-    if "\n" in text or text.count(" ") >= _MOST_WORDS or _SENTENCE_END.search(text):
+    if (
+        "\n" in text
+        or text.count(" ") >= _MOST_WORDS
+        or text[-1] == "."
+        or _SENTENCE_END.search(text)
+    ):
         return False
     is_unspaced = is_wide(text[-1]) or is_wide(text[len(text) // 2])
     return not (is_unspaced and len(text) > _LONGEST_UNSPACED) and bool(_LETTERS.search(text))
@@ -94,7 +99,7 @@ def _wrappers_look(source: Source, tree: NodeTree) -> tuple[float, bool, str]:
     for _ in range(_DEEPEST_WRAPPER):
         if node < 0 or tree.ends[node] - node > source.last - source.first + 12:
             break
-        if tree.ends[node] > source.last:
+        if tree.ends[node] > source.last and (tree.attributes[node] or tree.tags[node] == "big"):
             get = tree.attributes[node].get
             own = _element_look(tree.tags[node], get("style"), get("class"), get("size"))
             size, is_bold, name = size or own.size, is_bold or own.is_bold, own.class_name or name

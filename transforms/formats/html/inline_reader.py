@@ -70,7 +70,7 @@ class InlineReader:
         if tag == "code" and not line.length and self.read_lone_code(node):
             return None
         if not (attributes := self.tree.attributes[node]):
-            return line.open_mark(kind) if kind else 0
+            return self._enter_marked(node, kind) if kind else 0
         if line.length and not line.gap:
             self._part_neighbours(node)
         if "class" in attributes and (role := class_role(attributes["class"] or "")):
@@ -81,7 +81,7 @@ class InlineReader:
             return self._enter_link(node, kind)
         if "style" in attributes:
             return self._enter_styled(node, kind)
-        return line.open_mark(kind) if kind else 0
+        return self._enter_marked(node, kind) if kind else 0
 
     def leave_inline(self, to_do: int, following: int) -> None:
         """Handle the end of an element. `following` is the node after it."""
@@ -131,6 +131,14 @@ class InlineReader:
             self.line.add_exact(text, node)
             self.line.close_marks(opened)
 
+    def _enter_marked(self, node: int, kind: MarkKind, href: str | None = None) -> int | None:
+        """Open an element's mark. Most such elements hold one text, and are read at once."""
+        tree, child = self.tree, node + 1
+        if tree.ends[node] == child + 1 and tree.tags[child] == TEXT and self.page.keep[child]:
+            self.line.add_under_mark(tree.texts[child], child, kind, href)
+            return None
+        return self.line.open_mark(kind, href)
+
     def _enter_link(self, node: int, kind: MarkKind | None) -> int | None:
         attributes = self.tree.attributes[node]
         written = attributes.get("href") or ""
@@ -138,10 +146,9 @@ class InlineReader:
             return None
         if not (href := self.page.addresses.resolve(written)):
             return self._enter_styled(node, kind)
-        opened = self.line.open_mark("link", href)
         if kind == "strikethrough" or "line-through" in (attributes.get("style") or ""):
-            opened += self.line.open_mark("strikethrough")
-        return opened
+            return self.line.open_mark("link", href) + self.line.open_mark("strikethrough")
+        return self._enter_marked(node, "link", href)
 
     def _read_note_link(self, node: int, href: str) -> bool:
         """Read a link as plain text if it only marks a note or a place. Say whether it does."""

@@ -8,6 +8,8 @@ from transforms.text.scripts import WIDE, is_wide
 
 # What stands between two pieces of text. The widest gap wins.
 NO_GAP, SOURCE_BREAK, SPACE, LINE_BREAK = range(4)
+# The bit that both kinds of break have.
+_ANY_BREAK = SOURCE_BREAK & LINE_BREAK
 
 # Full-width digits on two lines must stay apart.
 _WIDE_DIGIT = "\uff10-\uff19"
@@ -66,27 +68,36 @@ class LineBuilder:
         self._open: dict[MarkKind, tuple[int, str | None]] = {}
         self._waiting = False
 
-    def add(self, text: str, node: int) -> None:
-        """Add a node's text, with its white space collapsed."""
+    def add(self, text: str, node: int) -> int:
+        """Add a node's text, with its white space collapsed. Return the length that shows."""
         shown = text.strip()
         if not shown.isprintable() or "  " in shown:
             shown = collapse(shown)
         if not shown:
             if text and self.length:
                 self.widen(_gap_of(text) if text.strip("\xad\u200b\ufeff") else NO_GAP)
-            return
-        if self.length or self._waiting:
-            if text[0].isspace() and self.gap < SPACE:
-                self.gap = (
-                    _gap_of(text[: len(text) - len(text.lstrip())]) if "\n" in text else SPACE
-                )
+            return 0
+        has_break, size = "\n" in text, len(shown)
+        if self.gap < SPACE and text[0].isspace():
+            self.gap = _gap_of(text[: len(text) - len(text.lstrip())]) if has_break else SPACE
+        if self._waiting or self.gap & _ANY_BREAK:
             self.add_exact(shown, node)
         else:
+            if not self.length:
+                self.first = node
+            elif self.gap:
+                shown = " " + shown
             self.parts.append(shown)
-            self.length, self.gap = len(shown), NO_GAP
-            self.first = self.last = node
+            self.length += len(shown)
+            self.last, self.gap = node, NO_GAP
         if text[-1].isspace():
-            self.gap = _gap_of(text[len(text.rstrip()) :]) if "\n" in text else SPACE
+            self.gap = _gap_of(text[len(text.rstrip()) :]) if has_break else SPACE
+        return size
+
+    def add_under_mark(self, text: str, node: int, kind: MarkKind, href: str | None) -> None:
+        """Add a node's text as the whole of a mark."""
+        if (size := self.add(text, node)) and kind not in self._open:
+            self._add_mark(kind, self.length - size, href)
 
     def add_exact(self, text: str, node: int) -> None:
         """Add text that is not empty, as it is."""
@@ -148,10 +159,13 @@ class LineBuilder:
             count -= 1
             kind, (start, href) = self._open.popitem()
             if start >= 0:
-                marks = self._marks
-                if marks and marks[-1].end == start and self._continues(marks[-1], kind, href):
-                    start = marks.pop().start
-                marks.append(Mark(kind, start, self.length, href))
+                self._add_mark(kind, start, href)
+
+    def _add_mark(self, kind: MarkKind, start: int, href: str | None) -> None:
+        marks = self._marks
+        if marks and marks[-1].end == start and self._continues(marks[-1], kind, href):
+            start = marks.pop().start
+        marks.append(Mark(kind, start, self.length, href))
 
     def _continues(self, before: Mark, kind: MarkKind, href: str | None) -> bool:
         """Say whether a mark is one with the mark it touches, as editors often cut them up."""

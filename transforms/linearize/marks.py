@@ -41,7 +41,8 @@ def plain_signs(marks: tuple[Mark, ...]) -> list[tuple[int, str]]:
 
 def plain(text: str, marks: tuple[Mark, ...]) -> str:
     """Return text with no more of its marks than `plain_signs`."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for offset, sign in plain_signs(marks):
         parts += (text[done:offset], sign)
         done = offset

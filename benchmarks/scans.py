@@ -16,11 +16,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pypdfium2
 from PIL import Image, ImageFilter
 
 import transforms
+from benchmarks.office import cpu_seconds
 from benchmarks.scorers import markdown, pdf
 from schemas.errors import DocumentError
 
@@ -42,12 +42,6 @@ def as_pdf(pages):
     file = io.BytesIO()
     pages[0].save(file, "PDF", save_all=True, append_images=pages[1:], resolution=DPI, quality=60)
     return file.getvalue()
-
-
-def cpu_seconds():
-    """Return the time of this process and of its living children, which read the documents."""
-    own = psutil.Process()
-    return sum(sum(process.cpu_times()[:2]) for process in (own, *own.children(recursive=True)))
 
 
 def read(data):

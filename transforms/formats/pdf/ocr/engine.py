@@ -9,6 +9,7 @@ import tesserocr
 from schemas.errors import UsageError
 from transforms.formats.pdf.ocr.languages import data_folder
 from transforms.formats.pdf.raster import Pixels
+from transforms.formats.pdf.scripts import RIGHT_TO_LEFT
 
 
 class Reading(NamedTuple):
@@ -24,6 +25,7 @@ class Reading(NamedTuple):
 def read_line(pixels: Pixels, languages: tuple[str, ...], only: str = "") -> list[Reading]:
     """Return the words in a grey picture of one line, black on white.
 
+    Words and their letters go from left to right in every script, as the glyphs of a PDF do.
     `only` holds the characters that may be read, if not all may.
     """
     engine, word = _engine(languages), tesserocr.RIL.WORD
@@ -37,7 +39,9 @@ def read_line(pixels: Pixels, languages: tuple[str, ...], only: str = "") -> lis
         if not result.Empty(word) and (text := result.GetUTF8Text(word).strip()):
             left, _, right, _ = result.BoundingBox(word)
             found.append(Reading(text, left, right, result.Confidence(word)))
-    return found
+    # The engine gives Arabic and Hebrew words in the order in which they are spoken.
+    is_spoken = any(RIGHT_TO_LEFT.search(reading.text) for reading in found)
+    return sorted(found, key=lambda reading: reading.left) if is_spoken else found
 
 
 @cache

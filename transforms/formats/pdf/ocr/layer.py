@@ -4,7 +4,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 from statistics import fmean, median
 
@@ -14,6 +13,7 @@ from pypdfium2 import raw
 from transforms.formats.pdf.geometry import Box, rows_of
 from transforms.formats.pdf.ocr.skew import Skew
 from transforms.formats.pdf.page import Line, Word
+from transforms.formats.pdf.scripts import RIGHT_TO_LEFT, clean_word
 from transforms.formats.pdf.settings import PdfSettings
 from transforms.text.references import parse_label
 
@@ -61,7 +61,7 @@ def may_be_noise(lines: list[Line]) -> bool:
 
 def disagrees(lines: Iterable[Line], readings: list[str]) -> bool:
     """Tell whether some sure readings of the page are mostly missing from its text layer."""
-    text = _letters("".join(line.text for line in lines))
+    text = _letters("".join(_as_shown(word) for line in lines for word in line.words))
     runs = [
         read[at : at + _RUN]
         for read in map(_letters, readings)
@@ -96,9 +96,14 @@ def straightened(line: Line, turn: int, skew: Skew) -> list[Word]:
     moved = Box(*(skew.matrix() @ (middle.x, middle.y, 1)).tolist() * 2).turned(turn)
     shift, top = moved.x - line.x, moved.y - line.size / 2
     return [
-        replace(w, left=w.left + shift, top=top, right=w.right + shift, bottom=top + line.size)
+        Word(w.left + shift, top, w.right + shift, top + line.size, _as_shown(w), w.size, w.font, 0)
         for w in line.words
     ]
+
+
+def _as_shown(word: Word) -> str:
+    """Return a word's letters from left to right. For that, `clean_word` is its own inverse."""
+    return clean_word(word.text) if RIGHT_TO_LEFT.search(word.text) else word.text
 
 
 def _letters(text: str) -> str:

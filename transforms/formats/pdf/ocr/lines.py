@@ -6,7 +6,6 @@ from transforms.formats.pdf.geometry import Box, edges_of
 from transforms.formats.pdf.ocr.order import in_drawing_order
 from transforms.formats.pdf.ocr.typography import ASCENT
 from transforms.formats.pdf.page import Glyphs, Line, Word
-from transforms.formats.pdf.scripts import RIGHT_TO_LEFT, clean_word
 from transforms.formats.pdf.words import lines_by_turn, make_line
 
 
@@ -14,8 +13,7 @@ def make_lines(runs: list[list[Word]], frame: Box) -> list[Line]:
     """Return the lines of runs of words that are upright in `frame`."""
     words = [word for run in in_drawing_order(list(map(make_line, runs))) for word in run.words]
     fonts = list(dict.fromkeys(word.font for word in words))
-    # Glyphs go from left to right, and `clean_word` is its own inverse for that.
-    texts = [(clean_word(w.text) if RIGHT_TO_LEFT.search(w.text) else w.text) + " " for w in words]
+    texts = [word.text + " " for word in words]
     lengths = np.array([len(text) for text in texts])
     owner = np.repeat(np.arange(len(words)), lengths)
     place = np.arange(len(owner)) - (lengths.cumsum() - lengths)[owner]

@@ -11,7 +11,6 @@ from transforms.formats.pdf.geometry import Floats, edges_of
 from transforms.formats.pdf.ocr.engine import Reading, read_line
 from transforms.formats.pdf.ocr.ink import Ink
 from transforms.formats.pdf.ocr.strips import Strip
-from transforms.formats.pdf.scripts import RIGHT_TO_LEFT
 from transforms.text.scripts import WIDE
 
 # A cell that is read with less confidence than this is read again.
@@ -130,16 +129,10 @@ def _read(
     ink: Ink, languages: tuple[str, ...], view: tuple[float, ...] = (), only: str = ""
 ) -> list[Reading]:
     picture, widening = ink.picture(*view)
-    words = _without_false_spaces(_left_to_right(read_line(picture, languages, only)))
+    words = _without_false_spaces(read_line(picture, languages, only))
     spans = ink.word_spans([(word.left / widening, word.right / widening) for word in words])
     words = [Reading(w.text, *span, w.confidence) for w, span in zip(words, spans, strict=False)]
     return [_corrected(word, index, words, ink) for index, word in enumerate(words)]
-
-
-def _left_to_right(words: list[Reading]) -> list[Reading]:
-    """Put words from left to right. The engine gives Arabic and Hebrew as they are spoken."""
-    spoken = any(RIGHT_TO_LEFT.search(word.text) for word in words)
-    return sorted(words, key=lambda word: word.left) if spoken else words
 
 
 def _without_false_spaces(words: list[Reading]) -> list[Reading]:
@@ -161,12 +154,13 @@ def _without_false_spaces(words: list[Reading]) -> list[Reading]:
 
 def _corrected(word: Reading, index: int, words: list[Reading], ink: Ink) -> Reading:
     """Mend what the shapes of the ink tell better than the engine."""
-    if not index and len(word.text) < 3 and ink.is_solid(word.left, word.right):
+    following = words[index + 1].text if index + 1 < len(words) else ""
+    is_plus = word.text == "+" and following[:1].isupper()
+    if not index and len(word.text) < 3 and (is_plus or ink.is_solid(word.left, word.right)):
         return word._replace(text="•", confidence=_DOUBTFUL)
     if _PLAIN_NUMBER.fullmatch(word.text):
         return word._replace(text=_with_separators(word.text, ink.low_marks(word.left, word.right)))
     if word.text == "|":
-        following = words[index + 1].text if index + 1 < len(words) else ""
         if following.isalpha() and following.islower() and following != "of":
             return word._replace(text="I")
         if following in ("", "of"):

@@ -19,8 +19,6 @@ from transforms.formats.pdf.page import Drawing, Line, PageContent, Word
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.settings import PdfSettings
 
-# A page has a warning if more than this share of its text was read badly.
-_DOUBTFUL = 0.15
 _ADVICE = "name its language with --ocr-languages, or supply a sharper scan of printed text"
 
 Runs = dict[int, list[list[Word]]]
@@ -93,7 +91,8 @@ class ScanReader:
 
     def contradicts(self, content: PageContent, scan: Scan) -> bool:
         """Tell whether a page's picture surely shows other words than its text layer has."""
-        from transforms.formats.pdf.ocr.recognise import SURE, find_direction
+        from transforms.formats.pdf.ocr.legibility import SURE
+        from transforms.formats.pdf.ocr.recognise import find_direction
 
         _passed_over(content, scan)
         scan.free = ~scan.free
@@ -114,7 +113,8 @@ class ScanReader:
 
     def _recognised(self, content: PageContent, scan: Scan) -> Runs:
         """Return the legible words of a scan. Doubts go to the warnings of `content`."""
-        from transforms.formats.pdf.ocr.recognise import ILLEGIBLE, recognise
+        from transforms.formats.pdf.ocr.legibility import DOUBTFUL, ILLEGIBLE
+        from transforms.formats.pdf.ocr.recognise import recognise
 
         found, number = recognise(scan, self.languages), content.number
         page_finished()
@@ -124,7 +124,7 @@ class ScanReader:
                 f"much of the writing on page {number} is illegible and was left out; {_ADVICE}"
             )
             content.warnings.append(Notice("illegible", message, number))
-        elif found.doubtful > _DOUBTFUL and found.phrases:
+        elif found.doubtful > DOUBTFUL and found.phrases:
             message = (
                 f"{found.doubtful:.0%} of the text on page {number} was recognised with low "
                 f"confidence, and may be wrong or missing; check it, {_ADVICE}"

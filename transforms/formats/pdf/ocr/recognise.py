@@ -1,4 +1,4 @@
-"""Reads a scan in each direction that its text runs in, and keeps only what is legible."""
+"""Reads a scan in each direction that its text runs in."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -7,24 +7,18 @@ from statistics import median
 
 import numpy as np
 
-from transforms.formats.pdf.geometry import Box, edges_of
+from transforms.formats.pdf.geometry import Box
 from transforms.formats.pdf.ocr.engine import Reading
 from transforms.formats.pdf.ocr.languages import has_data
+from transforms.formats.pdf.ocr.legibility import SURE, fits, is_sure, legible, share_of_doubt
 from transforms.formats.pdf.ocr.phrases import Phrase, read_again, read_phrase
 from transforms.formats.pdf.ocr.scan import Scan
 from transforms.formats.pdf.ocr.strips import Strip
 
-# Confidences: of what is text wherever it stands, and of what is text among such lines.
-SURE = 80
-_VERY_SURE = 90
-_LIKELY = 55
-# Where more than this share of the lines is read badly, the page is given up.
-ILLEGIBLE = 0.45
-# How unevenly the paper may be shaded around a line of a page, and around any text at all.
-_CLEAN = 0.15
+# How unevenly the paper around any text may be shaded.
 _MOST_CLUTTER = 0.55
-# In characters.
-_LONGEST_CELL = 12
+# In steps of grey.
+_FAINTEST_DASH = 60
 # A few lines, cut to so many times their height, tell which way up the text is.
 _SAMPLE_LINES = 4
 _SAMPLE_LENGTH = 14
@@ -46,36 +40,21 @@ def recognise(scan: Scan, languages: tuple[str, ...]) -> Recognised:
     """Read the scan's free blots, and mark those that turn out to be text."""
     turn, strips, _ = find_direction(scan, languages)
     phrases = _read_all(scan, strips, turn, languages)
-    sure = list(filter(_is_sure, phrases))
+    sure = list(filter(is_sure, phrases))
     _take(scan, sure)
     # Headers and the titles of axes may run across the rest.
     found = _read_across(scan, 0 if turn % 2 else 3, languages)
     across = list(chain(*found.values()))
     _take(scan, across)
-    phrases = [p for p in phrases if _is_sure(p) or scan.free[p.strip.letters].mean() > 0.5]
+    phrases = [p for p in phrases if is_sure(p) or scan.free[p.strip.letters].mean() > 0.5]
 
-    heights = sorted({phrase.strip.height for phrase in sure})
-    read_again([p for p in phrases if _is_sure(p) or _fits(p, heights)], _for_turn(languages, turn))
-    doubtful = _share_of_doubt([*filter(_looks_like_a_line, phrases), *across])
-    if doubtful > ILLEGIBLE:
-        # Where much is illegible, as in another script, a fair confidence is often chance.
-        kept = [p for p in phrases if _is_sure(p) and p.confidence > _VERY_SURE]
-    else:
-        kept = _legible(scan, phrases, strips, turn, heights)
+    heights = [phrase.strip.height for phrase in sure]
+    read_again([p for p in phrases if is_sure(p) or fits(p, heights)], _for_turn(languages, turn))
+    doubtful = share_of_doubt(phrases + across)
+    specks = [strip for strip in strips if not strip.letters and scan.free[strip.others].all()]
+    kept = legible(phrases + _dashes(scan, specks, turn, heights), heights, doubtful)
     _take(scan, kept)
     return Recognised({turn: kept, **found} if kept else found, doubtful)
-
-
-def _legible(
-    scan: Scan, phrases: list[Phrase], strips: list[Strip], turn: int, heights: list[float]
-) -> list[Phrase]:
-    """Return the phrases that are text by their own look, or by where they stand among such."""
-    text = {phrase: None for phrase in phrases if _is_text(phrase, heights)}
-    if not text:
-        return []
-    cells = [phrase for phrase in phrases if phrase not in text and _could_be_cell(phrase, heights)]
-    cells += _dashes(scan, strips, turn, median(phrase.strip.height for phrase in text))
-    return [*text, *_in_line_with(cells, list(text))]
 
 
 def find_direction(scan: Scan, languages: tuple[str, ...]) -> tuple[int, list[Strip], list[Phrase]]:
@@ -139,7 +118,7 @@ def _read_across(scan: Scan, turn: int, languages: tuple[str, ...]) -> dict[int,
     strips = [s for s in scan.strips(turn) if len(s.letters) > 2 and s.width > 1.5 * s.height]
     for strip in filter(lambda strip: _is_close_set(strip, scan, turn % 2), strips):
         for way, own in ((turn, strip), ((turn + 2) % 4, strip.upside_down())):
-            if sure := list(filter(_is_sure, _read_all(scan, [own], way, languages))):
+            if sure := list(filter(is_sure, _read_all(scan, [own], way, languages))):
                 found.setdefault(way, []).extend(sure)
                 break
     return found
@@ -156,84 +135,15 @@ def _take(scan: Scan, phrases: list[Phrase]) -> None:
         scan.free[phrase.strip.blots] = False
 
 
-def _is_sure(phrase: Phrase) -> bool:
-    """Tell text from what the engine makes of leaves or a fence: a few letters, often alike."""
-    letters = [letter for letter in phrase.text if letter.isalnum()]
-    enough = len(set(letters)) > 2 or (len(letters) > 1 and phrase.confidence > _VERY_SURE)
-    fills = len(phrase.text) > 0.5 * phrase.strip.width / phrase.strip.height
-    return phrase.confidence >= SURE and enough and fills
-
-
-def _fits(phrase: Phrase, heights: list[float]) -> bool:
-    """Tell whether a phrase stands on clean paper, and is about as high as some sure text."""
-    height = phrase.strip.height
-    return phrase.ink.clutter < 2 * _CLEAN and any(0.6 * h < height < 1.5 * h for h in heights)
-
-
-def _is_text(phrase: Phrase, heights: list[float]) -> bool:
-    text, confidence = phrase.text, phrase.confidence
-    if _is_sure(phrase):
-        return True
-    if not any(map(str.isalnum, text)) or not _fits(phrase, heights):
-        return False
-    if len(text) > _LONGEST_CELL and phrase.ink.clutter < _CLEAN and _has_sure_words(phrase):
-        return True
-    return confidence > (_LIKELY if len(text) > 3 else SURE)
-
-
-def _could_be_cell(phrase: Phrase, heights: list[float]) -> bool:
-    is_clean = phrase.ink.clutter < _CLEAN and (phrase.text == "•" or _fits(phrase, heights))
-    return is_clean and 0 < len(phrase.text) < _LONGEST_CELL and bool(phrase.text.strip("|_ "))
-
-
-def _in_line_with(doubtful: list[Phrase], text: list[Phrase]) -> list[Phrase]:
-    """Return the doubtful phrases that have text in their row and column, as a cell does."""
-    left, top, right, bottom = edges_of([phrase.strip for phrase in text]).T
-    heights, found = bottom - top, []
-    for phrase in doubtful:
-        strip = phrase.strip
-        rise = np.abs((top + bottom) / 2 - strip.y) / heights
-        in_row = (rise < 0.3) & (strip.height < 1.5 * heights)
-        in_column = (left < strip.right + heights) & (right > strip.left - heights) & (rise < 9)
-        is_marker = in_row & (left > strip.right) & (left - strip.right < 3 * heights)
-        if in_row.any() and (in_column.any() or is_marker.any()):
-            found.append(phrase)
-    return found
-
-
-def _has_sure_words(phrase: Phrase) -> bool:
-    return 3 * sum(len(w.text) for w in phrase.words if w.confidence > SURE) > len(phrase.text)
-
-
-def _looks_like_a_line(phrase: Phrase) -> bool:
-    strip = phrase.strip
-    return phrase.ink.clutter < _CLEAN and len(strip.letters) > 3 and strip.width > 2 * strip.height
-
-
-def _share_of_doubt(lines: list[Phrase]) -> float:
-    lengths = [phrase.strip.width / phrase.strip.height for phrase in lines]
-    doubts = [
-        sum(len(w.text) for w in p.words if w.confidence < SURE) / len(p.text.replace(" ", ""))
-        if p.words
-        else 1
-        for p in lines
-    ]
-    # One short line proves nothing.
-    return float(np.dot(lengths, doubts) / (sum(lengths) + 10))
-
-
-def _dashes(scan: Scan, strips: list[Strip], turn: int, height: float) -> list[Phrase]:
+def _dashes(scan: Scan, specks: list[Strip], turn: int, heights: list[float]) -> list[Phrase]:
     """Return the dashes that stand alone, as in an empty cell. They are too low to be read."""
-    found = []
-    for strip in strips:
-        is_dash = 1.3 * strip.height < strip.width < 1.6 * height and strip.width > 0.28 * height
-        if is_dash and not strip.letters and scan.free[strip.others].all():
+    found, height = [], median(heights or [0])
+    for strip in specks:
+        if max(1.3 * strip.height, 0.28 * height) < strip.width < 1.6 * height:
             line = Box(strip.left, strip.y - height // 2, strip.right, strip.y + height // 2)
-            ink, around = scan.ink(strip, turn), scan.ink(line.padded(height // 4), turn)
-            if (
-                ink.contrast > 60
-                and around.shades.sum() < 2 * ink.shades.sum() + 0.02 * around.shades.size
-            ):
+            ink, around = scan.ink(strip, turn), scan.ink(line.padded(height // 4), turn).shades
+            is_alone = around.sum() < 2 * ink.shades.sum() + 0.02 * around.size
+            if is_alone and ink.contrast > _FAINTEST_DASH:
                 text = "-" if strip.width < 0.5 * height else "–"
                 found.append(Phrase(strip, ink, [Reading(text, *ink.word_spans([])[0], SURE)]))
     return found

@@ -148,3 +148,13 @@ def test_shapes_beside_text_never_cost_the_text(seed):
         shape = random.choice(["line", "ellipse", "rectangle"])
         getattr(ImageDraw.Draw(page), shape)(box, int(random.integers(256)))
     assert PROSE[0] in read(page).text
+
+
+def test_a_line_in_hebrew_comes_in_the_order_in_which_it_is_spoken():
+    words = ["השדה", "נמצא", "ליד", "הנהר", "הגדול"]
+    image, font = Image.new("L", (900, 200), 255), ImageFont.truetype("DejaVuSans.ttf", 36)
+    shown = " ".join(words)[::-1]
+    ImageDraw.Draw(image).text(
+        (60, 60), shown, 0, font.font_variant(layout_engine=ImageFont.Layout.BASIC)
+    )
+    assert read(image, ocr_languages="he").text.split() == words

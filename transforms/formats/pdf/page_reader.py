@@ -26,9 +26,12 @@ from transforms.text.references import parse_label
 _PAGES_PER_OPENING = 50
 # A stamp or a page number on a scan is no text layer, and nor is a longer notice in its margin.
 _FEW_CHARACTERS = 120
+_PAGE_NUMBER = 15
 _MARGIN = 0.07
-# Shares of a page that pictures cover: of a scan, and of a page with anything to read.
+# Shares of a page that pictures cover: of a scan, of one pasted into a numbered page, and of a
+# page with anything to read.
 _SCANNED = 0.7
+_PASTED = 0.4
 _PICTURED = 0.01
 # More paths than this, with no text, may be text that was turned into outlines.
 _FEW_PATHS = 30
@@ -90,7 +93,7 @@ class PageReader:
         else:
             self._has_text |= bool(content.lines)
         sheets = self._lay_out(content, renderer)
-        if number not in self.ocr_pages and (tables := self._pictured_tables(sheets)):
+        if number not in self.ocr_pages and (tables := self._pictured_tables(content, sheets)):
             for region in tables:
                 scan = Scan(renderer, region, _own_dpi(page), is_page=False)
                 content = self.scans.read_region(content, scan)
@@ -137,8 +140,8 @@ class PageReader:
         sheets = read_sheets(content, renderer, self.settings, False) if content.lines else ()
         return any(exhibit.caption for sheet in sheets for exhibit in sheet.exhibits)
 
-    def _pictured_tables(self, sheets: list[Sheet]) -> list[Box]:
-        """Return the figures that have a table's caption, if they can be recognised."""
+    def _pictured_tables(self, content: PageContent, sheets: list[Sheet]) -> list[Box]:
+        """Return the figures that have a table's caption and little text, if there is OCR."""
         regions = [
             exhibit.padded(2).turned(-sheet.turn)
             for sheet in sheets
@@ -147,6 +150,7 @@ class PageReader:
             and (label := parse_label(exhibit.caption, self.settings))
             and label.kind == "table"
         ]
+        regions = [box for box in regions if _characters(content, box) < _FEW_CHARACTERS]
         return regions if regions and self.scans.languages else []
 
     def _problem(self, code: str) -> str:
@@ -178,12 +182,18 @@ def _is_picture(content: PageContent) -> bool:
     if not content.lines:
         return _covered(content) > _PICTURED or len(content.drawing.paths) > _FEW_PATHS
     if _covered(content) <= _SCANNED:
-        return False
+        return _covered(content) > _PASTED and _characters(content, content.frame) < _PAGE_NUMBER
     body = content.frame.padded(-_MARGIN * min(content.frame.width, content.frame.height))
-    lines = (
-        line for turn, own in content.lines.items() for line in own if body.turned(turn).holds(line)
+    return _characters(content, body) < _FEW_CHARACTERS
+
+
+def _characters(content: PageContent, region: Box) -> int:
+    """Count the text layer's characters in a region of the page as displayed."""
+    return sum(
+        len(line.text)
+        for turn, lines in content.lines.items()
+        for line in filter(region.turned(turn).holds, lines)
     )
-    return sum(len(line.text) for line in lines) < _FEW_CHARACTERS
 
 
 def _own_dpi(page: pypdfium2.PdfPage) -> float:

@@ -15,7 +15,7 @@ from transforms.formats.pdf.ocr.lines import make_lines
 from transforms.formats.pdf.ocr.scan import Scan
 from transforms.formats.pdf.ocr.skew import Skew
 from transforms.formats.pdf.ocr.typography import ASCENT, Typography
-from transforms.formats.pdf.page import Drawing, Line, PageContent, Word
+from transforms.formats.pdf.page import Drawing, PageContent, Word
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.settings import PdfSettings
 
@@ -80,13 +80,14 @@ class ScanReader:
         """Return a page with the words and rules of one of its pictures in that picture's place."""
         scan.pass_over([line.turned(-turn) for turn, own in content.lines.items() for line in own])
         content = replace(content, lines=dict(content.lines), warnings=list(content.warnings))
-        for turn, runs in self._recognised(content, scan).items():
+        for turn, runs in (found := self._recognised(content, scan)).items():
             own, lines = content.lines.get(turn, []), make_lines(runs, content.frame.turned(turn))
             first = max((line.words[-1].order for line in own), default=0) + 2
             for word in (word for line in lines for word in (line, *line.words)):
                 word.order += first
             content.lines[turn] = own + lines
-        content.drawing = _with_region(content.drawing, scan)
+        if found:
+            content.drawing = _with_region(content.drawing, scan)
         return content
 
     def contradicts(self, content: PageContent, scan: Scan) -> bool:
@@ -144,7 +145,7 @@ class ScanReader:
             self._skews[content.number] = skew
             renderer.to_displayed = skew.displayed
         lines = {turn: make_lines(own, content.frame.turned(turn)) for turn, own in runs.items()}
-        fullest = sorted(lines, key=lambda turn: -_characters(lines[turn]))
+        fullest = sorted(lines, key=lambda turn: -sum(len(line.text) for line in lines[turn]))
         lines = {turn: lines[turn] for turn in fullest}
         return replace(content, lines=lines, tags=None)
 
@@ -170,10 +171,6 @@ def _passed_over(content: PageContent, scan: Scan) -> Runs:
     runs = _straightened(content, scan.skew)
     scan.pass_over([bounds(run).turned(-turn) for turn, own in runs.items() for run in own])
     return runs
-
-
-def _characters(lines: list[Line]) -> int:
-    return sum(len(line.text) for line in lines)
 
 
 def _with_region(drawing: Drawing, scan: Scan) -> Drawing:

@@ -85,6 +85,13 @@ def test_a_scanned_page_among_others_keeps_its_stamp():
     assert all(result.text.count(text) == 1 for text in (*PROSE[:2], "folio 0O1l."))
 
 
+def test_a_scan_pasted_into_a_numbered_page_is_read():
+    pdf = Pdf()
+    pdf.picture(60, 90, WIDTH - 60, HEIGHT - 80, scanned(prose(), depth=HEIGHT))
+    pdf.text(280, HEIGHT - 60, "Page 3")
+    assert PROSE[0] in pdf.extract().text
+
+
 def test_a_captioned_table_that_is_a_picture_becomes_a_table():
     table, pdf = Pdf(), prose()
     table.table(10, CROPS)

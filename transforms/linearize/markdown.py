@@ -85,6 +85,8 @@ def _missing_headline(outline: Outline) -> Block | None:
     if not (blocks and titles):
         return None
     title = titles[0].casefold()
+    if any(block.level == 1 and block.text.casefold() == title for block in blocks):
+        return None
     for block in blocks[:_OPENING_BLOCKS]:
         if (block.kind == "heading" and block.level == 1) or block.text.casefold() == title:
             return None

@@ -79,6 +79,7 @@ def test_source_text_stays_text(convert, stretches, kind):
         ("<h2>Water</h2><p>Boil it.</p>", "# Tea \\*time\\*\n\n## Water\n\nBoil it."),
         ("<p>Drinks</p><h1>On tea</h1><p>Boil it.</p>", "Drinks\n\n# On tea\n\nBoil it."),
         ("<h2>Tea *time*</h2><p>Boil it.</p>", "## Tea \\*time\\*\n\nBoil it."),
+        ("<p>A</p>" * 9 + "<h1>Tea *time*</h1>", "A\n\n" * 9 + "# Tea \\*time\\*"),
         ("", ""),
     ],
 )

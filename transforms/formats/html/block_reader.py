@@ -110,6 +110,8 @@ class BlockReader(TextReader):
     def enter_block(self, node: int, tag: str) -> bool:
         if attributes := self.tree.attributes[node]:
             role = class_role(attributes["class"] or "") if "class" in attributes else ""
+            if "data-lang" in attributes or "data-language" in attributes:
+                role = role or ("code" if code_language(self.tree, node, is_listing=False) else "")
             if role or "style" in attributes or "role" in attributes:
                 tag = self._meaning(node, tag, role)
         if tag in _ENTRIES and not _ENTRIES[tag](self, node, tag):

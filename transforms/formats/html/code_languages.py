@@ -50,12 +50,15 @@ _DEEPEST_WRAPPER = 4
 _MOST_BESIDE = 40
 
 
-def code_language(tree: NodeTree, listing: int) -> str:
-    """Return the language named on a listing, its `code` element or its wrappers, or ""."""
+def code_language(tree: NodeTree, listing: int, is_listing: bool = True) -> str:
+    """Return the language named on a listing, its `code` element or its wrappers, or "".
+
+    Unless the element `is_listing` for certain, only the name of a known language is believed.
+    """
     tags, ends, attributes = tree.tags, tree.ends, tree.attributes
     inner = range(listing + 1, min(listing + 5, ends[listing]))
     for node in (*(n for n in reversed(inner) if tags[n] in ("pre", "code")), listing):
-        if language := _named(attributes[node], is_own=True):
+        if language := _named(attributes[node], is_own=is_listing):
             return language
     node = listing
     for _ in range(_DEEPEST_WRAPPER):

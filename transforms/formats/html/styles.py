@@ -58,7 +58,8 @@ _CLASS_ROLES: list[tuple[ClassRole, re.Pattern[str]]] = [
             r"^(?:(?:source|block|bbcode|cm)?[-_]?code"
             r"(?:[-_]?(?:block|box|snippet|example|sample|listing|hilite))?"
             r"|highlight|hljs|prettyprint|(?:program)?listing|fragment|cm-content|codemirror-code"
-            r"|verbatim|language-\w+|whitespace-pre)$"
+            r"|verbatim|language-\w+|whitespace-pre|code[-_]?block[-_]\S+"
+            r"|pre(?:formatted)?|literal-block|terminal|console)$"
         ),
     ),
 ]
@@ -67,7 +68,7 @@ _RANKED_ROLES: list[ClassRole] = [*(role for role, _ in _CLASS_ROLES), ""]
 _ANY_ROLE = re.compile(
     "katex|math|mjx|h(?:ead|ash-|[1-6])|editsec|caption|bildunt|title|midashi|rubric|bold"
     "|tex(?!t)|formula|equation|ql-img|through|strike|code|highlight|hljs|pretty|listing|fragment"
-    "|cm-con|verbatim|language-|whitespace-pre"
+    "|cm-con|verbatim|language-|pre(?:$|form)|literal-|terminal|console"
 )
 
 

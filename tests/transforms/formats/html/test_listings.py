@@ -58,6 +58,8 @@ def test_language(html, language):
         '<div class="code"><div class="line">def total(days):</div><div class="line">    '
         '<b>wet</b> = 2</div><div class="line">    <b>return</b> wet</div></div>',
         f'<div class="code-block">{CODE}</div>',
+        f'<div class="codeBlock_x7f">{CODE}</div>',
+        f'<div data-lang="python">{CODE}</div>',
         f'<div style="white-space: pre">{CODE}</div>',
         f'<div style="font-family: Consolas">{each_line("{line}", "<br>")}</div>',
         f"<p><code>{CODE}</code></p>",
@@ -80,6 +82,7 @@ def test_numbers_that_are_code_stay(html):
         ('<div class="code-block"><p>Buy\nnow</p></div>', "paragraph"),
         ('<div class="highlight">\n    A line that\n    is wrapped\n</div>', "paragraph"),
         ('<div style="white-space: pre-wrap">A post\nof two lines</div>', "paragraph"),
+        ('<div data-lang="de">Zwei\nZeilen</div>', "paragraph"),
         ("<p><code>a\nb\nc</code> is a call</p>", "paragraph"),
         ("<table><tr><td>1<td><code>EPERM</code><tr><td>2<td><code>ENOENT</code></table>", "table"),
     ],

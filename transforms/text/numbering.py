@@ -18,6 +18,11 @@ _NUMBER = re.compile(
     rf"|(?P<plain>{_VALUE}|[a-zａ-ｚア-ンⅠ-Ⅻ])(?:[.．、)）](?!\d)|(?=【)|(?<![a-z])(?=\s[{WIDE}]|\u3000)))"
     r"\s*(?=\S)"
 )
+# Where type sets a line apart, as in a PDF, a number needs no full stop, and may be a capital.
+_SECTION = re.compile(
+    r"(?:(?:\d{1,2}|[A-Z](?=\.\d))((?:[.．]\d{1,2}){0,4})[.．]?\s*\|?|(?:[IVX]{1,5}|[A-Z])\.)"
+    rf"(?:\s+(?=[^\d\s])|(?<=[.．])(?=[{WIDE}])|(?<=[.．]\d)(?=[{WIDE}]))"
+)
 _BRACKETED = re.compile(r"【[^【】]+】|[（(][^（()）]+[)）]|[＜〈][^＜〈]+[＞〉]|[■◆].+")
 # Notes, units and periods are bracketed too.
 _NOTE = re.compile(r"[（(](?:注|単位|自|至|\d)|.*[:：]")
@@ -71,6 +76,14 @@ def read_number(text: str) -> Number | None:
         depth = len(re.findall("[.．]", match["stem"] or ""))
         style = f"{group} {alphabet} {match['word'] or depth} {text[match.end()] == '【'}"
     return Number(style, value, other_value, match.end(), group in ("ordinal", "worded", "last"))
+
+
+def section_depth(text: str) -> int:
+    """Return 2 for "3.1 Yields", 1 for "3 Yields" or "IV. Yields", and 0 for no such number."""
+    if dotted := _SECTION.match(text):
+        return 1 + len(re.findall("[.．]", dotted[1] or ""))
+    number = read_number(text)
+    return int(number is not None and (number.is_sectional or "han" in number.style))
 
 
 def _read_value(written: str) -> tuple[str, int, int]:

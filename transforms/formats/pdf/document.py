@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import pypdfium2
 from pypdfium2 import raw
@@ -14,9 +13,6 @@ from transforms.formats.pdf.page_reader import PageReader
 from transforms.formats.pdf.read.metadata import read_bookmarks, read_metadata
 from transforms.formats.pdf.settings import PdfSettings
 
-if TYPE_CHECKING:
-    pass
-
 
 def read_pdf(
     data: bytes, settings: PdfSettings, images: bool = True, passwords: Sequence[str] = ()
@@ -26,10 +22,14 @@ def read_pdf(
     with closing(pdf):
         reader = PageReader(data, password, settings, images)
         sheets = reader.read(len(pdf))
-        blocks, title = assemble(sheets, read_bookmarks(pdf), settings)
-        return Outline(
-            blocks, read_metadata(pdf, title), len(pdf), reader.warnings, ocr_pages=reader.ocr_pages
-        )
+        metadata = read_metadata(pdf)
+        outline = assemble(sheets, read_bookmarks(pdf), settings, metadata.title or "")
+        reader.put_back(outline.blocks)
+        # The title on the first page comes before the declared one, which is often a leftover.
+        metadata.title = outline.metadata.title or metadata.title
+        outline.metadata, outline.page_count = metadata, len(pdf)
+        outline.warnings, outline.ocr_pages = reader.warnings, reader.ocr_pages
+        return outline
 
 
 def open_pdf(data: bytes, passwords: Sequence[str]) -> tuple[pypdfium2.PdfDocument, str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from transforms.formats.pdf.geometry import Box, centred_in, rows_of
+from transforms.formats.pdf.geometry import Box, centred_in, edges_of, rows_of
 from transforms.formats.pdf.page import FILLED_IN, Drawing, Line, Word
 from transforms.formats.pdf.words import make_line
 
@@ -46,27 +46,22 @@ def _is_under(word: Word, value: Line) -> bool:
     return word.x_overlap(value) > 0 and (is_sign or not word.text.strip("_.…"))
 
 
+def _squares(drawing: Drawing) -> list[Box]:
+    sides = [r for r in drawing.upright if r.drawn and _SMALLEST_BOX < r.height < _LARGEST_BOX]
+    tops = [rule for rule in drawing.level if _SMALLEST_BOX < rule.width < _LARGEST_BOX]
+    if not sides or not 0 < len(tops) < 2 * _MOST_BOXES:
+        return []
+    squares = [Box(rule.left, rule.y, rule.right, rule.y + rule.width) for rule in tops]
+    misses = np.abs(edges_of(squares)[:, None, [0, 1, 3]] - edges_of(sides)[:, [0, 1, 3]])
+    return [squares[n] for n in np.flatnonzero(misses.max(axis=2).min(axis=1) < 2)]
+
+
 def _drawn_boxes(lines: list[Line], drawing: Drawing) -> list[list[Word]]:
     """Return a sign for each small square beside a label, if any of them has a mark in it."""
-    corners = {
-        (round(r.left), round(r.top)): r
-        for r in drawing.upright
-        if r.drawn and r.height < _LARGEST_BOX
-    }
-    squares = [
-        Box(rule.left, rule.y, rule.right, rule.y + rule.width)
-        for rule in (drawing.level if corners else ())
-        if _SMALLEST_BOX < rule.width < _LARGEST_BOX
-        and any(
-            (side := corners.get((round(rule.left) + x, round(rule.y) + y)))
-            and abs(side.height - rule.width) < 2
-            for x in (0, 1, -1)
-            for y in (0, 1, -1)
-        )
-    ]
+    squares = _squares(drawing)
     sides = np.sort(drawing.paths[:, 2:] - drawing.paths[:, :2], axis=1)
     signs = []
-    for square in squares if len(squares) < _MOST_BOXES else ():
+    for square in squares:
         words = [word for line in lines if line.y_overlap(square) > 2 for word in line.words]
         inside = [word.text for word in words if square.holds(word)]
         labelled = any(0 < -square.x_overlap(word) < _LABEL_GAP * word.size for word in words)

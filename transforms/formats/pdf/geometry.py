@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -115,7 +116,7 @@ def bounds(boxes: Iterable[Box]) -> Box:
 
 
 def edges_of(boxes: Sequence[Box]) -> Floats:
-    return np.array([box.edges for box in boxes], float).reshape(-1, 4)
+    return np.array(list(map(_edges, boxes)), float).reshape(-1, 4)
 
 
 def centred_in(boxes: Floats, region: Box) -> NDArray[np.bool_]:
@@ -125,12 +126,9 @@ def centred_in(boxes: Floats, region: Box) -> NDArray[np.bool_]:
     return np.asarray(inside.all(axis=1))
 
 
-def across(box: Box) -> Span:
-    return box.left, box.right
-
-
-def down(box: Box) -> Span:
-    return box.top, box.bottom
+across: Callable[[Box], Span] = attrgetter("left", "right")
+down: Callable[[Box], Span] = attrgetter("top", "bottom")
+_edges = attrgetter("left", "top", "right", "bottom")
 
 
 def split_at_gaps(items: Iterable[T], span: Callable[[T], Span], gap: float = 0) -> list[list[T]]:
@@ -152,11 +150,12 @@ def rows_of(boxes: Iterable[B]) -> list[list[B]]:
     rows: list[list[B]] = []
     middle = height = -np.inf
     for box in sorted(boxes, key=lambda box: box.top + box.bottom):
-        if not rows or box.y - middle > 0.4 * max(min(height, box.height), 0.7 * height):
+        own_middle, own_height = (box.top + box.bottom) / 2, box.bottom - box.top
+        if not rows or own_middle - middle > 0.4 * max(min(height, own_height), 0.7 * height):
             rows.append([])
-            middle, height = box.y, box.height
-        elif box.height > height:
-            middle, height = box.y, box.height
+            middle, height = own_middle, own_height
+        elif own_height > height:
+            middle, height = own_middle, own_height
         rows[-1].append(box)
     for row in rows:
         row.sort(key=across)

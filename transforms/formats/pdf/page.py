@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from schemas.mark import Mark
 from schemas.outline import Figure, Notice
 from schemas.table import Table
 from transforms.formats.pdf.geometry import Box, Floats, Ints
@@ -130,16 +131,6 @@ class PageContent:
     tags: Tags | None = None
 
 
-class Lead(NamedTuple):
-    """A paragraph's opening in a font of its own, such as a run-in heading."""
-
-    length: int
-    size: float
-    font: Font
-    rest_size: float
-    rest_font: Font
-
-
 @dataclass(slots=True, eq=False)
 class Paragraph(Box):
     """A run of lines, with what the passes over the whole document need to know of it."""
@@ -149,14 +140,29 @@ class Paragraph(Box):
     font: Font
     line_count: int
     order: int
-    # The share of the text in the main font.
-    uniform: float = 1.0
-    lead: Lead | None = None
+    # The probability of each role, and the features of the first and last line.
+    roles: Floats
+    features: Floats
+    tag: Tag | None = None
+    marks: list[Mark] = field(default_factory=list)
+    # The length of an opening in a font of its own, such as a run-in heading.
+    lead: int = 0
+    # Whether a bullet is drawn before it, as a shape.
+    is_dotted: bool = False
     indented: bool = False
     # The last line reaches the right margin, so the paragraph may go on in the next column.
     open_ended: bool = False
     # Typewriter text only: each line's left edge in characters, and its text with all its spaces.
     typed: tuple[tuple[float, str], ...] = ()
+
+    def cut(self, count: int) -> None:
+        """Take off the first characters."""
+        self.text = self.text[count:]
+        self.marks = [mark for mark in moved(self.marks, -count) if mark.end > 0]
+
+
+def moved(marks: list[Mark], shift: int) -> list[Mark]:
+    return [mark._replace(start=max(0, mark.start + shift), end=mark.end + shift) for mark in marks]
 
 
 @dataclass(slots=True, eq=False)
@@ -182,3 +188,5 @@ class Sheet:
     frame: Box
     paragraphs: list[Paragraph]
     exhibits: list[Exhibit]
+    # Watermarks and line numbers.
+    furniture: list[str] = field(default_factory=list)

@@ -1,35 +1,24 @@
-"""What a piece of text looks like: a number, a list marker, the end of a sentence."""
+"""What a piece of text looks like: a page number, a list marker, the end of a sentence."""
 
 import re
 
 from transforms.text.scripts import WIDE_CHARACTER
 
 BULLETS = "•◦▪▫■□●○◆◇►▶➢➤‣⁃∙·・※✓✔\uf0b7\uf0a7\uf0d8\uf0fc\uf076\uf0a8\uf06e\uf06c"
-# Among several boxes to tick, the first is no bullet.
 CHECKBOX = re.compile("[□☐☑☒■√✓✔]")
-CURRENCIES = "$€£¥￥₹₩"
 # A bullet, or the number of a list item.
 MARKER = re.compile(
     rf"(?:[{BULLETS}]|[-–—*o](?=\s|$)"
     r"|(?P<number>(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})\.|\[\d{1,3}\])(?=\s|$)"
     r"|\( \d{1,2} \)|（\d{1,2}）|[①-⑳]))\s*"
 )
-NUMBER = re.compile(
-    rf"[-–−+±<>≤≥~△▲(\[{CURRENCIES}\s]*[.,]?\d[-–−+±×/:;.,%‰*†‡⁰¹²³⁴-⁹⁺⁻()\[\]\d\s{CURRENCIES}]*"
-    r"(?:[a-zA-Z]{1,2}|[円人件年％])?(?:[-–−+]\d+)?[*)]*"
+PAGE_NUMBER = re.compile(
+    r"[-–—(\[|\s]*(?:(?:page|p\.|seite|página|第)\s*)?(?:(?:[A-Z]{1,2}[-–])?\d{1,4}|(?-i:[ivx]{1,6}))"
+    r"(?:\s*(?:/|of|von|de|sur)\s*\d{1,4})?\s*(?:ページ|頁|页|\| page)?[-–—)\]|\s]*",
+    re.IGNORECASE,
 )
-_BARE_NUMBER = re.compile(r"[-–−+]?\d[\d,.]*(?<![,.])%?")
 DOT_LEADER = re.compile(r"(?:[.·…‥・_]\s?){4,}|…{2,}")
 _SENTENCE_END = re.compile(r"""[.!?:。．！？：]["'”’)\]）」]*(?:\s?\[?\d[\d,–-]*\]?)?$""")
-
-
-def is_number(text: str) -> bool:
-    """Tell a value such as "−1.2", "12 (3.4%)" or "$ 1,200" from words."""
-    return len(text) < 40 and bool(NUMBER.fullmatch(text))
-
-
-def is_bare_number(text: str) -> bool:
-    return bool(_BARE_NUMBER.fullmatch(text))
 
 
 def ends_sentence(text: str) -> bool:

@@ -29,6 +29,7 @@ _SUPERSCRIPTS = dict(
         strict=True,
     )
 )
+_WORD = re.compile("[A-Za-z]{4}")
 _ORDINAL = re.compile("st|nd|rd|th|er|re|ère|ème|o")
 _SPACE, _IGNORED = 1, 2
 _CLASSES = np.zeros(0x10000, np.uint8)
@@ -141,6 +142,8 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
     main = count - 1 - np.maximum.reduceat(rank + np.arange(count)[::-1], starts) % count
     peer = main[np.cumsum(np.append(False, new_word))]
     raised = (baseline[peer] - baseline > 0.2 * sizes[peer]) & (own_sizes < 0.9 * own_sizes[peer])
+    # Text beside a large quotation mark or a drop capital is not raised.
+    raised &= own_sizes > 0.45 * own_sizes[peer]
     spans = zip(starts.tolist(), [*starts[1:].tolist(), count], strict=True)
     if raised.any():
         letters = _with_superscripts(text, np.flatnonzero(raised))
@@ -171,7 +174,7 @@ def _with_superscripts(text: str, raised: Ints) -> list[str]:
     for run in np.split(raised, np.flatnonzero(np.diff(raised) > 1) + 1):
         start, end = run[0], run[-1] + 1
         mark = text[start:end]
-        if text[start - 1].isdecimal() and _ORDINAL.fullmatch(mark):
+        if (text[start - 1].isdecimal() and _ORDINAL.fullmatch(mark)) or _WORD.search(mark):
             continue
         if mark == "TM":
             letters[start:end] = "™", ""
@@ -229,15 +232,21 @@ def _text(codes: NDArray[np.uint32]) -> str:
 
 
 def _undoubled(codes: NDArray[np.uint32], places: Floats, indexes: Ints) -> NDArray[np.bool_]:
-    """Mark all but the later copies of a glyph that is drawn over itself to look bold."""
+    """Mark all but the later copies of a glyph that is drawn twice, for weight or a shadow."""
     left, baseline, right = places.T
-    order = np.argsort(codes * 1e8 + np.rint(baseline / 3) * 2e4 + left, kind="stable")
+    order = np.argsort(
+        codes * 1e8 + np.rint(baseline / np.where(right - left > 20, 40, 3)) * 2e4 + left,
+        kind="stable",
+    )
     first, second = order[:-1], order[1:]
     shift = np.abs(left[second] - left[first])
     doubled = (
         (codes[first] == codes[second])
         & (shift < 0.3 * (right - left)[first])
-        & (np.abs(baseline[second] - baseline[first]) < 1.5)
+        & (
+            np.abs(baseline[second] - baseline[first])
+            < np.maximum(1.5, 0.15 * (right - left)[first])
+        )
         # The letters of an "ff" ligature share one box.
         & ~((np.abs(indexes[second] - indexes[first]) == 1) & (shift == 0) & (codes[first] < 128))
     )

@@ -126,3 +126,22 @@ def grid(table):
     for cell in cells:
         texts[cell["row"]][cell["col"]] = cell["text"]
     return texts
+
+
+def raw_pdf(content, catalog="", page="", resources="", fonts="", stream="", more=()):
+    """A page of PDF operators, with Helvetica as /F1. The objects in `more` are numbered from 5."""
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R {page} /Resources "
+        f"<< /Font << /F1 << /Subtype /Type1 /BaseFont /Helvetica >> {fonts} >> {resources} >> >>",
+        f"<< /Length {len(content)} {stream} >>\nstream\n{content}\nendstream",
+        *more,
+    ]
+    size = len(objects) + 1
+    body, table = "%PDF-1.7\n", f"xref\n0 {size}\n0000000000 65535 f \n"
+    for number, each in enumerate(objects, 1):
+        table += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{each}\nendobj\n"
+    end = f"trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+    return (body + table + end).encode("latin-1")

@@ -24,9 +24,10 @@ def test_captions_in_their_usual_forms(caption):
 def test_users_can_add_a_keyword(tmp_path):
     (tmp_path / "words.toml").write_text('[table]\ntable = ["Schedule"]')
     data = {"caption": "Schedule 2. Crops"}
-    assert with_table(**data).extract().tables[0]["caption"] is None
+    assert "<caption>" not in with_table(**data).extract().tables[0]["html"]
     [table] = with_table(**data).extract(references=str(tmp_path / "words.toml")).tables
     assert table["caption"] == "Schedule 2. Crops"
+    assert "<caption>" in table["html"]
 
 
 def test_a_line_of_prose_is_no_caption():

@@ -1,14 +1,17 @@
-"""Figures: the ink beside a caption, with its other panels and its labels."""
+"""Figures: the ink beside a caption or among the labels of a chart, with all its panels."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from transforms.formats.pdf.geometry import Box, Floats, bounds, centred_in, edges_of
 from transforms.formats.pdf.layout.captions import Caption, Side, pair_captions
-from transforms.formats.pdf.page import Drawing, Line
+from transforms.formats.pdf.layout.lines import JudgedLines
+from transforms.formats.pdf.page import Line, Role
 from transforms.formats.pdf.raster import cluster
 from transforms.formats.pdf.rules import THIN
+from transforms.formats.pdf.tables.regions import Surroundings
 from transforms.formats.pdf.text_shapes import length
 
 # In points.
@@ -18,47 +21,132 @@ _PANEL_GAP = 60
 # The share of a page's height, at its top and bottom, where logos and running heads stand.
 _MARGIN = 0.085
 # More prose than this is body text, whatever is drawn around it.
-MOST_PROSE_LINES = 8
+_MOST_PROSE_LINES = 8
+# With no caption: the widest gap in a figure and its shortest side, in points, and the least and
+# most of the page that it covers. A larger picture is a scan or a background.
+_LOOSE_GAP, _SHORTEST_SIDE = 18, 50
+_LEAST_AREA, _MOST_AREA = 0.015, 0.6
+_FEWEST_LABELS, _FEWEST_CURVES = 3, 10
 
 
-def find_figures(
-    captions: Sequence[Caption],
-    drawing: Drawing,
-    frame: Box,
-    prose: Sequence[Line],
-    labels: Sequence[Box],
-    taken: Sequence[Box],
-    side: Side,
-) -> dict[Caption, Box]:
-    """Return the figure of each caption that has one.
+class FigureFinder:
+    """Finds the figures of one sheet. `taken` are always its tables and captions."""
 
-    `labels` is the text that may be part of a figure; `taken` are the tables and all captions.
-    """
-    ink = np.vstack([drawing.images, drawing.paths])
-    ink = ink[~_is_backdrop(ink, prose, taken, frame)]
-    inner = Box(
-        frame.left,
-        frame.top + _MARGIN * frame.height,
-        frame.right,
-        frame.bottom - _MARGIN * frame.height,
-    )
-    blots = [
-        blot
-        for blot in cluster(ink, frame, _TOUCHING)
-        if blot.y_overlap(inner) > 0.3 * blot.height and blot.height + blot.width > THIN
-    ]
-    # Prose inside a drawing is one of its labels.
-    inside = [line for line in prose if any(blot.holds(line) for blot in blots)]
-    walls = [*taken, *(line for line in prose if line not in inside)]
-    labels = [*inside, *(label for label in labels if label.y_overlap(inner) > 0)]
-    seeds = [blot for blot in blots if min(blot.width, blot.height) > _SMALLEST]
-    figures = pair_captions(captions, seeds, [*walls, *seeds], side, "below")
-    spare = [blot for blot in blots if blot not in figures.values()]
-    for caption, seed in figures.items():
-        others = [*walls, *(figure for figure in figures.values() if figure is not seed)]
-        figure = _with_panels(seed, caption, spare, others)
-        figures[caption] = _with_labels(figure, labels, others, drawing.images)
-    return figures
+    def __init__(
+        self, page: Surroundings, guests: list[Line], judged: JudgedLines, frame: Box
+    ) -> None:
+        self.page, self.guests, self.judged, self.frame = page, guests, judged, frame
+        margin = _MARGIN * frame.height
+        self.inner = Box(frame.left, frame.top + margin, frame.right, frame.bottom - margin)
+
+    def captioned(
+        self, captions: list[Caption], taken: list[Box], side: Side
+    ) -> dict[Caption, Box]:
+        """Return the figure of each caption that has one."""
+        if not captions:
+            return {}
+        free = [
+            n for n in (*self.page.lines, *self.guests) if not any(box.holds(n) for box in taken)
+        ]
+        prose = [line for line in free if line in self.page.prose]
+        blots = self._blots(self._ink(prose, taken), captions)
+        # Prose inside a drawing is one of its labels.
+        outside = {line for line in prose if not any(blot.holds(line) for blot in blots)}
+        walls = [*taken, *outside]
+        labels = [line for line in free if line not in outside and line.y_overlap(self.inner) > 0]
+        seeds = [blot for blot in blots if min(blot.width, blot.height) > _SMALLEST]
+        figures = pair_captions(captions, seeds, [*walls, *seeds], side, "below")
+        spare = [blot for blot in blots if blot not in figures.values()]
+        for caption, seed in figures.items():
+            others = [*walls, *(figure for figure in figures.values() if figure is not seed)]
+            figure = _with_panels(seed, caption, spare, others)
+            figures[caption] = _with_labels(figure, labels, others, self.page.drawing.images)
+        return figures
+
+    def uncaptioned(
+        self, titles: list[Caption], taken: list[Box], used: set[Line]
+    ) -> list[tuple[Box, Caption | None]]:
+        """Return the photographs, charts and drawings that are left, each with its title if any."""
+        drawing, judged = self.page.drawing, self.judged
+        likely = np.flatnonzero(judged.roles[:, Role.FIGURE] > 0.5).tolist()
+        labels = edges_of([line for n in likely if (line := judged.lines[n]) not in used])
+        if (
+            not len(drawing.images)
+            and len(labels) < _FEWEST_LABELS
+            and len(drawing.curves) < _FEWEST_CURVES
+        ):
+            return []
+        prose = list(self.page.prose - used)
+        ink = self._ink(prose, taken)
+        sides = ink[:, 2:] - ink[:, :2]
+        # A rule across the page would tie a figure to what stands beside it.
+        ink = ink[
+            ((sides[:, 1] > THIN) | (sides[:, 0] < 0.6 * self.frame.width))
+            & (sides.prod(axis=1) < _MOST_AREA * self.frame.area)
+        ]
+        boxes = [
+            box
+            for box in cluster(np.vstack([ink, labels]), self.frame, _LOOSE_GAP)
+            if self._is_figure(box, ink, labels)
+            and all(box.shared_area(other) < 0.3 * min(box.area, other.area) for other in taken)
+        ]
+        boxes = [b for b in boxes if not any(o.area > b.area and o.holds(b) for o in boxes)]
+        pairs = pair_captions(titles, boxes, [*taken, *boxes, *prose], "auto", "above")
+        title_of = {box: title for title, box in pairs.items()}
+        return [(box, title_of.get(box)) for box in boxes]
+
+    def words_in(self, box: Box, is_sure: bool) -> list[Line]:
+        """Return the lines of a figure, without the paragraphs that only reach into its box."""
+        inside = {line for line in self.page.within(box.top, box.bottom, box) if box.holds(line)}
+        found = [line for line in self.guests if box.holds(line)]
+        for group in self.judged.groups(self.page.lines) if inside else ():
+            if inside.issuperset(group):
+                share = sum(self.judged.share(group, role) for role in (Role.FIGURE, Role.TABLE))
+                is_label = share > 0.5 or (len(group) == 1 and length(group[0].text) < 12)
+                if is_label or (is_sure and len(self.page.prose.intersection(group)) < 3):
+                    found += group
+            elif self.page.prose.isdisjoint(group) and is_sure:
+                found += inside.intersection(group)
+        return found
+
+    def _blots(self, ink: Floats, captions: list[Caption]) -> list[Box]:
+        blots = []
+        for blot in cluster(ink, self.frame, _TOUCHING):
+            near = [c for c in captions if c.x_overlap(blot) > 0 and c.distance(blot) < _SMALLEST]
+            if any(a.x_overlap(b) < 0 < a.y_overlap(b) for a, b in combinations(near, 2)):
+                # Captions side by side have a figure each, however close those stand.
+                blots += cluster(ink[centred_in(ink, blot)], self.frame, 1)
+            else:
+                blots.append(blot)
+        return [
+            b
+            for b in blots
+            if b.y_overlap(self.inner) > 0.3 * b.height and b.height + b.width > THIN
+        ]
+
+    def _ink(self, prose: Sequence[Line], taken: Sequence[Box]) -> Floats:
+        ink = np.vstack([self.page.drawing.images, self.page.drawing.paths])
+        kept: Floats = ink[~_is_backdrop(ink, prose, taken, self.frame)]
+        return kept
+
+    def _is_figure(self, box: Box, ink: Floats, labels: Floats) -> bool:
+        """Tell a figure from a logo, a shaded box of text and an ornament."""
+        share, drawing = box.area / self.frame.area, self.page.drawing
+        if (
+            min(box.width, box.height) < _SHORTEST_SIDE
+            or share < _LEAST_AREA
+            or not self.inner.holds(box)
+        ):
+            return False
+        lines = [line for line in self.page.within(box.top, box.bottom, box) if box.holds(line)]
+        if centred_in(labels, box).sum() >= max(_FEWEST_LABELS, 0.6 * len(lines)):
+            return bool(centred_in(ink, box).any())
+        pictures = drawing.images[centred_in(drawing.images, box)]
+        painted = np.prod(pictures[:, 2:] - pictures[:, :2], axis=1).sum() > 0.5 * box.area
+        is_drawn = painted or centred_in(drawing.curves, box).sum() >= _FEWEST_CURVES
+        return bool(
+            is_drawn and share < _MOST_AREA and sum(n.area for n in lines) < 0.05 * box.area
+        )
 
 
 def _is_backdrop(
@@ -77,7 +165,7 @@ def _is_backdrop(
             backdrop |= level & joined & (sides.min(axis=1) < 8)
     lines = edges_of(prose)
     for index in np.flatnonzero(sides.min(axis=1) > 60)[:100]:
-        backdrop[index] |= centred_in(lines, Box(*ink[index])).sum() > MOST_PROSE_LINES
+        backdrop[index] |= centred_in(lines, Box(*ink[index])).sum() > _MOST_PROSE_LINES
     # The rule under a running head, and tabs at the edge of the paper.
     edge = np.minimum(ink[:, 1] - frame.top, frame.bottom - ink[:, 3]) / frame.height
     backdrop |= (edge < _MARGIN) & (sides[:, 1] < THIN) & (sides[:, 0] > 0.6 * frame.width)

@@ -7,16 +7,31 @@ import numpy as np
 
 from schemas.outline import Figure
 from transforms.formats.pdf.geometry import Box, bounds, rows_of
-from transforms.formats.pdf.layout.captions import Caption, find_captions, pair_captions
-from transforms.formats.pdf.layout.figures import MOST_PROSE_LINES, find_figures
-from transforms.formats.pdf.layout.paragraphs import make_paragraphs, running_text, stack_lines
-from transforms.formats.pdf.page import Drawing, Exhibit, Line, PageContent, Sheet, Word
+from transforms.formats.pdf.layout.captions import (
+    Caption,
+    find_captions,
+    find_labels,
+    pair_captions,
+)
+from transforms.formats.pdf.layout.figures import FigureFinder
+from transforms.formats.pdf.layout.furniture import without_line_numbers
+from transforms.formats.pdf.layout.line_features import line_features
+from transforms.formats.pdf.layout.lines import JudgedLines
+from transforms.formats.pdf.layout.model import layout_model
+from transforms.formats.pdf.layout.paragraphs import make_paragraph
+from transforms.formats.pdf.layout.prose import running_text
+from transforms.formats.pdf.page import Drawing, Exhibit, Line, PageContent, Role, Sheet, Tags, Word
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.rules import turn_drawing, without_typed_rules
 from transforms.formats.pdf.settings import PdfSettings
 from transforms.formats.pdf.tables.find import FoundTable, find_tables
 from transforms.formats.pdf.tables.regions import Surroundings, aligned_regions
 from transforms.formats.pdf.words import make_line
+
+# A grid with no caption is a chart if its lines are labels with this probability.
+_CHART = 0.65
+# A figure is a table if a grid covers this share of it, and is filled to this share.
+_COVERED, _FILLED = 0.75, 0.85
 
 
 def read_sheets(
@@ -26,22 +41,32 @@ def read_sheets(
     images: bool,
 ) -> Iterator[Sheet]:
     """Yield a sheet for each direction of text. A table or figure takes the turned text in it."""
-    number, frame, lines, drawing = content.number, content.frame, content.lines, content.drawing
-    waiting = dict(lines)
+    waiting = dict(content.lines)
     # A table's headers or a chart's axis titles may outweigh its upright text, but not its caption.
     while waiting:
         turn = next(iter(waiting))
-        own = waiting.pop(turn)
-        if not own:
+        rows, typed = without_typed_rules(rows_of(waiting.pop(turn)))
+        rows, numbers = without_line_numbers(rows)
+        if not rows:
             continue
         guests = {
             _as_guest(line, turn - other): line for other, rest in waiting.items() for line in rest
         }
-        sheet = Sheet(number, turn, frame.turned(turn), [], [])
-        reader = _SheetReader(
-            sheet, own, list(guests), turn_drawing(drawing, turn), renderer, settings
-        )
-        taken = {guests[line] for line in reader.read(images) if line in guests}
+        furniture = [text for text in (*content.watermarks, numbers) if text]
+        sheet = Sheet(content.number, turn, content.frame.turned(turn), [], [], furniture)
+        drawing = turn_drawing(content.drawing, turn)
+        drawing = replace(drawing, level=drawing.level + typed)
+        reader = _SheetReader(sheet, rows, drawing, None if turn else content.tags, settings)
+        reader.find_exhibits(list(guests), renderer)
+        groups = reader.judged.groups(set(reader.page.lines) - reader.used)
+        links = [] if turn else content.links
+        sheet.paragraphs = [make_paragraph(group, reader.judged, links) for group in groups]
+        for exhibit in sheet.exhibits:
+            if images and isinstance(exhibit.content, Figure):
+                exhibit.content.image = renderer.png(
+                    exhibit.turned(-turn), settings.figure_dpi, turn
+                )
+        taken = {guests[line] for line in reader.used if line in guests}
         waiting = {
             other: [line for line in rest if line not in taken] for other, rest in waiting.items()
         }
@@ -57,72 +82,98 @@ class _SheetReader:
     def __init__(
         self,
         sheet: Sheet,
-        lines: list[Line],
-        guests: list[Line],
+        rows: list[list[Line]],
         drawing: Drawing,
-        renderer: Renderer,
+        tags: Tags | None,
         settings: PdfSettings,
     ) -> None:
-        self.sheet, self.guests, self.renderer, self.settings = sheet, guests, renderer, settings
-        rows, typed = without_typed_rules(rows_of(lines))
+        self.sheet, self.settings = sheet, settings
         lines = [line for row in rows for line in row]
-        drawing = replace(drawing, level=drawing.level + typed)
-        stacks = stack_lines(rows)
-        self.captions = find_captions(rows, stacks, drawing.level, settings)
+        labels = find_labels(lines, settings)
+        features = line_features(rows, labels, drawing, sheet.frame)
+        self.judged = JudgedLines(lines, features, layout_model(), tags)
+        self.captions, self.titles = find_captions(self.judged, labels)
         in_captions = {line for caption in self.captions for line in caption.lines}
-        prose = running_text(rows, stacks) - in_captions
+        prose = running_text(rows) - in_captions
         self.page = Surroundings(
             sorted(lines, key=lambda line: line.y), prose, in_captions, drawing
         )
+        # The lines that went into tables and figures.
         self.used: set[Line] = set()
 
-    def read(self, images: bool) -> set[Line]:
-        """Fill the sheet, and return the lines that went into its tables and figures."""
-        page, settings = self.page, self.settings
+    def find_exhibits(self, guests: list[Line], renderer: Renderer) -> None:
+        """Add the tables and figures to the sheet: first those that captions lead to."""
+        page, settings, sheet = self.page, self.settings, self.sheet
         for_tables = [
             c for c in self.captions if c.label.kind == "table" or c.label.series == "exhibit"
         ]
-        wanted = settings.pdf_tables == "all" or (settings.pdf_tables == "captioned" and for_tables)
-        self._trace_pictures(bool(wanted))
-        place = self.sheet.number, self.sheet.turn
-        grids = find_tables(page, self.guests, settings, *place, bool(for_tables)) if wanted else []
-        sure = [table for table in grids if table.sure]
-        prose = [line for line in page.prose if not any(region.holds(line) for region in grids)]
-        walls = [*self.captions, *grids, *prose]
-        tables: dict[Caption, FoundTable] = {}
-        for kind, regions in (("table", list(grids)), ("figure", sure)):
-            captions = [caption for caption in for_tables if caption.label.kind == kind]
-            regions = [region for region in regions if region not in tables.values()]
-            tables |= pair_captions(
-                captions, regions, walls, settings.table_captions, "above", {*grids} - {*sure}
-            )
+        wanted = settings.pdf_tables == "all" or (
+            settings.pdf_tables == "captioned" and bool(for_tables)
+        )
+        self._trace_pictures(renderer, wanted)
+        grids = (
+            find_tables(page, guests, settings, sheet.number, sheet.turn, bool(for_tables))
+            if wanted
+            else []
+        )
+        tables = self._captioned_tables(for_tables, grids)
         # A table that is a picture, or that no grid was found for, is cut out as a figure.
         spare = [
             c for c in self.captions if c not in tables and (wanted or c.label.kind != "table")
         ]
-        figures = self._figures(spare, list(tables.values()))
+        finder = FigureFinder(page, guests, self.judged, sheet.frame)
+        figures = finder.captioned(
+            spare, [*self.captions, *tables.values()], settings.figure_captions
+        )
+        others = [grid for grid in grids if grid.sure and grid not in tables.values()]
+        for caption, table in tables.items():
+            self._add_table(table, caption)
         for caption, box in figures.items():
+            self._add_captioned(box, caption, others, finder)
+        self._add_uncaptioned(others if settings.pdf_tables == "all" else [], finder)
+
+    def _add_uncaptioned(self, grids: list[FoundTable], finder: FigureFinder) -> None:
+        exhibits = self.sheet.exhibits
+        for grid in grids:
+            is_free = all(grid.shared_area(other) < 0.3 * grid.area for other in exhibits)
+            if is_free and self.judged.share(grid.lines, Role.FIGURE) < _CHART:
+                self._add_table(grid, None)
+        titles = [title for title in self.titles if self.used.isdisjoint(title.lines)]
+        for box, title in finder.uncaptioned(titles, [*self.captions, *exhibits], self.used):
+            self._add_figure(box, title, finder.words_in(box, is_sure=False))
+
+    def _captioned_tables(
+        self, captions: list[Caption], grids: list[FoundTable]
+    ) -> dict[Caption, FoundTable]:
+        if not captions:
+            return {}
+        prose = [line for line in self.page.prose if not any(grid.holds(line) for grid in grids)]
+        walls, doubtful = (
+            [*self.captions, *grids, *prose],
+            {grid for grid in grids if not grid.sure},
+        )
+        tables: dict[Caption, FoundTable] = {}
+        for kind in ("table", "figure"):
+            own = [caption for caption in captions if caption.label.kind == kind]
+            free = [g for g in grids if g not in tables.values() and (g.sure or kind == "table")]
+            tables |= pair_captions(
+                own, free, walls, self.settings.table_captions, "above", doubtful
+            )
+        return tables
+
+    def _add_captioned(
+        self, box: Box, caption: Caption, grids: list[FoundTable], finder: FigureFinder
+    ) -> None:
+        for grid in grids:
             # What an author calls a figure may be a table.
-            region = next((r for r in sure if r.shared_area(box) > 0.75 * box.area), None)
-            if region and region not in tables.values() and region.filled > 0.85:
-                tables[caption] = region
-        for caption, region in tables.items():
-            self._add_table(region, caption)
-        for caption, box in figures.items():
-            if caption not in tables:
-                self._add_figure(box, caption, images)
-        for region in sure if settings.pdf_tables == "all" else ():
-            if all(region.shared_area(other) < 0.3 * region.area for other in self.sheet.exhibits):
-                self._add_table(region, None)
-        rest = [line for line in page.lines if line not in self.used]
-        self.sheet.paragraphs = make_paragraphs(rest, page.prose)
-        return self.used
+            if grid.shared_area(box) > _COVERED * box.area and grid.filled > _FILLED:
+                grids.remove(grid)
+                return self._add_table(grid, caption)
+        # The values of a table with no grid stay in the text.
+        lines = [] if caption.label.kind == "table" else finder.words_in(box, is_sure=True)
+        return self._add_figure(box, caption, lines)
 
-    def _lines_in(self, box: Box) -> list[Line]:
-        near = self.page.within(box.top, box.bottom, box) + self.guests
-        return [line for line in near if box.holds(line) and line not in self.page.captions]
-
-    def _trace_pictures(self, tables_wanted: bool) -> None:
+    def _trace_pictures(self, renderer: Renderer, tables_wanted: bool) -> None:
         """Where text lies over a picture, as in a scan, look in its pixels for rules and ink."""
         page, turn = self.page, self.sheet.turn
         drawing = page.drawing
@@ -136,7 +187,7 @@ class _SheetReader:
                 zones += [r.padded(40) for r in aligned_regions(page, []) if picture.holds(r)]
             if zones and (captions or len(lines) > 0.8 * len(page.lines)):
                 text = [line.turned(-turn) for line in lines]
-                traced = turn_drawing(self.renderer.trace(bounds(zones).turned(-turn), text), turn)
+                traced = turn_drawing(renderer.trace(bounds(zones).turned(-turn), text), turn)
                 page.drawing = replace(
                     drawing,
                     level=drawing.level + traced.level,
@@ -156,47 +207,22 @@ class _SheetReader:
         right = min((w.left for w in beside if w.x > caption.x), default=frame.right)
         return Box(left, top, right, bottom)
 
-    def _figures(self, captions: list[Caption], tables: list[FoundTable]) -> dict[Caption, Box]:
-        if not captions:
-            return {}
-        page = self.page
-        free = [
-            line
-            for line in (*page.lines, *self.guests)
-            if line not in page.captions and not any(table.holds(line) for table in tables)
-        ]
-        prose = [line for line in free if line in page.prose]
-        labels = [line for line in free if line not in page.prose]
-        taken = [*self.captions, *tables]
-        side = self.settings.figure_captions
-        return find_figures(captions, page.drawing, self.sheet.frame, prose, labels, taken, side)
+    def _add_table(self, found: FoundTable, caption: Caption | None) -> None:
+        above = not caption or caption.y < found.y
+        self._add(
+            Exhibit(*found.edges, "", found.table(), 0, found.dividers, above), caption, found.lines
+        )
 
-    def _take(self, lines: list[Line], caption: Caption | None) -> tuple[str, int]:
-        """Mark lines as used. Return the caption's text and the place in drawing order."""
-        all_lines = (caption.lines if caption else []) + lines
-        self.used.update(all_lines)
-        return caption.text if caption else "", all_lines[0].order if all_lines else 0
+    def _add_figure(self, box: Box, caption: Caption | None, lines: list[Line]) -> None:
+        lines = [n for n in lines if n not in self.used and not (caption and n in caption.lines)]
+        text = " ".join(line.text for row in rows_of(lines) for line in row)
+        self._add(Exhibit(*box.edges, "", Figure(alt=text, text=text)), caption, lines)
 
-    def _add_table(self, box: FoundTable, caption: Caption | None) -> None:
-        text, order = self._take(box.lines, caption)
-        table = box.table()
-        above = not caption or caption.y < box.y
-        self._add(Exhibit(*box.edges, text, table, order, box.dividers, above), caption)
-
-    def _add_figure(self, box: Box, caption: Caption, images: bool) -> None:
-        lines = [line for line in self._lines_in(box) if line not in self.used]
-        if caption.label.kind == "table":
-            lines = []  # Its values stay in the text.
-        elif len(self.page.prose.intersection(lines)) > MOST_PROSE_LINES:
-            lines = [line for line in lines if line not in self.page.prose]
-        text, order = self._take(lines, caption)
-        figure = Figure(alt=" ".join(line.text for row in rows_of(lines) for line in row))
-        if images:
-            turn = self.sheet.turn
-            figure.image = self.renderer.png(box.turned(-turn), self.settings.figure_dpi, turn)
-        self._add(Exhibit(*box.edges, text, figure, order), caption)
-
-    def _add(self, exhibit: Exhibit, caption: Caption | None) -> None:
-        # A plain box lets go of the caption's lines.
-        exhibit.caption_box = Box(*caption.edges) if caption else None
+    def _add(self, exhibit: Exhibit, caption: Caption | None, lines: list[Line]) -> None:
+        if caption:
+            # A plain box lets go of the caption's lines.
+            exhibit.caption, exhibit.caption_box = caption.text, Box(*caption.edges)
+            lines = caption.lines + lines
+        exhibit.order = lines[0].order if lines else 0
+        self.used.update(lines)
         self.sheet.exhibits.append(exhibit)

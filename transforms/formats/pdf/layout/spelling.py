@@ -1,7 +1,9 @@
 """Mends cut words and unnamed ligatures, going by how the document spells them elsewhere."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+from schemas.mark import Mark
 
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _CUT = re.compile(r"([-‐‑\xad])\n(\w*)")
@@ -25,12 +27,13 @@ class Speller:
         # Many word processors break lines only at hyphens that are there anyway.
         self._hyphenates = whole > 0.1 * len(cuts) or len(cuts) < 5
 
-    def mend(self, text: str) -> str:
+    def mend(self, text: str, marks: tuple[Mark, ...] = ()) -> tuple[str, tuple[Mark, ...]]:
+        """Return the mended text, and its marks in their new places."""
         if "\n" in text:
-            text = _CUT.sub(self._join, text)
+            text, marks = _substitute(_CUT, self._join, text, marks)
         if "\ufffd" in text:
-            text = _WITH_UNKNOWN.sub(self._fill, text)
-        return text.replace("\xad", "-") if "\xad" in text else text
+            text, marks = _substitute(_WITH_UNKNOWN, self._fill, text, marks)
+        return text.replace("\xad", "-"), marks
 
     def _fill(self, word: re.Match[str]) -> str:
         spellings = (word[1] + ligature + word[2] for ligature in _LIGATURES)
@@ -49,6 +52,23 @@ class Speller:
             compound = all(len(half) > 3 and half in self._words for half in low)
             keep = compound or not self._hyphenates or tail[0].isupper() != head[-1].isupper()
         return "-" * keep + tail
+
+
+def _substitute(
+    pattern: re.Pattern[str],
+    mend: Callable[[re.Match[str]], str],
+    text: str,
+    marks: tuple[Mark, ...],
+) -> tuple[str, tuple[Mark, ...]]:
+    growth = (
+        [(m.start(), len(mend(m)) - len(m[0])) for m in pattern.finditer(text)] if marks else []
+    )
+
+    def moved(offset: int) -> int:
+        return max(0, offset + sum(added for start, added in growth if start < offset))
+
+    marks = tuple(mark._replace(start=moved(mark.start), end=moved(mark.end)) for mark in marks)
+    return pattern.sub(mend, text), marks
 
 
 def _halves(cut: re.Match[str]) -> tuple[str, str]:

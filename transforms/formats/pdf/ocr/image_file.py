@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from schemas.errors import DocumentError
-from schemas.outline import Metadata, Notice, Outline
+from schemas.outline import Notice, Outline
 from transforms.formats.format import Picture
 from transforms.formats.pdf.geometry import Box
 from transforms.formats.pdf.layout.assemble import assemble
@@ -50,9 +50,10 @@ def read_image(data: bytes, settings: PdfSettings, images: bool) -> Outline:
         if any(notice.code == "damaged" for notice in notices):
             raise DocumentError("damaged", f"the image {_DAMAGED}")
         raise refusal(scans, "image")
-    blocks, title = assemble(sheets, [], settings)
-    scans.put_back(blocks)
-    return Outline(blocks, Metadata(title), number, notices, ocr_pages=scans.pages)
+    outline = assemble(sheets, [], settings)
+    scans.put_back(outline.blocks)
+    outline.page_count, outline.warnings, outline.ocr_pages = number, notices, scans.pages
+    return outline
 
 
 def draw(data: bytes, numbers: Sequence[int]) -> dict[int, Picture]:

@@ -19,8 +19,7 @@ _NO_TITLE = re.compile(
 )
 
 
-def read_metadata(pdf: pypdfium2.PdfDocument, shown_title: str | None) -> Metadata:
-    """The title on the first page comes before the declared one, which is often a leftover."""
+def read_metadata(pdf: pypdfium2.PdfDocument) -> Metadata:
     title, author, created = (
         string(raw.FPDF_GetMetaText, pdf, key) for key in (b"Title", b"Author", b"CreationDate")
     )
@@ -29,7 +28,7 @@ def read_metadata(pdf: pypdfium2.PdfDocument, shown_title: str | None) -> Metada
         with suppress(ValueError):
             published = datetime.date(*map(int, date.groups()))
     return Metadata(
-        shown_title or (None if _NO_TITLE.search(title) else title or None),
+        None if _NO_TITLE.search(title) else title or None,
         None if _NO_TITLE.match(author) else author or None,
         published,
         string(raw.FPDFCatalog_GetLanguage, pdf) or None,

@@ -25,7 +25,7 @@ from transforms.formats.pdf.read.pdfium_calls import (
 _LINE_END_HYPHEN = 2
 _UNREADABLE_SAMPLES = 60
 # In font sizes.
-_TYPED_WIDTH = 0.58
+_NARROWEST_TYPED, _WIDEST_TYPED = 0.51, 0.65
 
 
 def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
@@ -57,6 +57,7 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
         odd = ~small & ((codes < ord("A")) | (codes > ord("Z"))) & (codes != _LINE_END_HYPHEN)
         suspects = np.flatnonzero(
             odd
+            & (codes < 256)
             & (objects != 0)
             & (codes != 32)
             & (np.roll(small, -1) | (codes < 32) & np.roll(small, 1))
@@ -65,7 +66,10 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
     owners = objects[firsts].tolist()
     font_handles = list(map(function("FPDFTextObj_GetFont", "pp"), owners))
     handles, font_ids = np.unique(font_handles, return_inverse=True)
-    fonts = [_font(font) for font in handles.tolist()]
+    run = np.maximum(np.searchsorted(firsts, np.arange(len(codes)), side="right") - 1, 0)
+    used = np.zeros((len(handles), 128), bool)
+    used[font_ids[run], np.clip(codes, 0, 127)] = True
+    fonts = list(map(_font, handles.tolist(), used))
 
     nominal = outputs("FPDFTextObj_GetFontSize", owners, 1, "f4")[:, 0]
     forward = matrices[:, :2] @ display[:2] * np.sign(nominal)[:, None]
@@ -73,11 +77,7 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
     sizes = np.abs(nominal) * area / np.maximum(np.hypot(*forward.T), 1e-9)
     angles = np.degrees(np.arctan2(forward[:, 1], forward[:, 0]))
 
-    run = np.maximum(np.searchsorted(firsts, np.arange(len(codes)), side="right") - 1, 0)
     _mend_sizes(sizes, font_ids, boxes[firsts])
-    _find_typewriter_fonts(
-        fonts, font_ids[run], codes, (boxes[:, 2] - boxes[:, 0]) / np.maximum(sizes[run], 0.1)
-    )
     codes[codes == _LINE_END_HYPHEN] = ord("-")
     codes[(codes < 0) | (codes > 0x10FFFF)] = 0xFFFD
     return Glyphs(
@@ -151,25 +151,22 @@ def _drop_spaces_in_ligatures(text: int, codes: Ints, objects: Ints, boxes: Floa
         codes[spaces[inside & (own[:, 2] > own[:, 0])]] = NOTHING
 
 
-def _find_typewriter_fonts(fonts: list[Font], ids: Ints, codes: Ints, widths: Floats) -> None:
-    """Tell them by their letters, narrow and wide, which all take the same room."""
-    letters = (codes >= ord("a")) & (codes <= ord("z"))
-    ids, codes, widths = ids[letters], codes[letters], widths[letters]
-    counts = np.bincount(ids, minlength=len(fonts))
-    typed = np.bincount(ids, np.abs(widths - _TYPED_WIDTH) < 0.09, len(fonts))
-    for font in np.flatnonzero((counts > 5) & (typed > 0.97 * counts)).tolist():
-        if np.isin(codes[ids == font], list(b"ijlt")).any() and widths[ids == font].std() < 0.015:
-            fonts[font] = fonts[font]._replace(mono=True)
-
-
 def _unmapped(text: int, indexes: Ints) -> NDArray[np.bool_]:
     return _ask("FPDFText_HasUnicodeMapError", "ipi", text, indexes) > 0
 
 
-def _font(handle: int) -> Font:
+def _font(handle: int, used: NDArray[np.bool_]) -> Font:
+    """`used` marks the ASCII characters that the page has in this font."""
     font, name = ctypes.cast(handle, raw.FPDF_FONT), ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
-    return describe_font(name.value.decode("latin-1"), max(0, raw.FPDFFont_GetFlags(font)))
+    described = describe_font(name.value.decode("latin-1"), max(0, raw.FPDFFont_GetFlags(font)))
+    # In a typewriter font, a narrow letter takes as much room as a wide one.
+    letters = [next((n for n in kind if used[n]), 0) for kind in (b"iltrf", b"mwoena")]
+    narrow, wide = widths = ctypes.c_float(), ctypes.c_float()
+    for letter, width in zip(letters, widths, strict=True) if all(letters) else ():
+        raw.FPDFFont_GetGlyphWidth(font, letter, 1, width)
+    is_typed = narrow.value == wide.value and _NARROWEST_TYPED < wide.value < _WIDEST_TYPED
+    return described._replace(mono=True) if is_typed else described
 
 
 def _mend_sizes(sizes: Floats, font_ids: Ints, boxes: Floats) -> None:

@@ -164,18 +164,20 @@ def matrix(rng: Random) -> list[list[Spec]]:
     return rows
 
 
+def column_maker(rng: Random, genre: str, wordy: bool):
+    if rng.random() >= (0.8 if wordy else 0.08):
+        return value_maker(rng, genre == "japanese")
+    longest = rng.choice([2, 4, 8, 8, 18] if genre != "slide" else [2, 5])
+    return text_maker(rng, genre == "japanese", longest)
+
+
 def made_up_table(rng: Random, genre: str) -> list[list[Spec]]:
     if genre in ("financial", "matrix"):
         return financial(rng) if genre == "financial" else matrix(rng)
     japanese = genre == "japanese"
     wordy = genre == "wordy" or (genre != "science" and rng.random() < 0.5)
     width = rng.randint(1, 4) if wordy or genre == "slide" else rng.randint(2, 7)
-    makers = [
-        text_maker(rng, japanese, rng.choice([2, 4, 8, 8, 18] if genre != "slide" else [2, 5]))
-        if rng.random() < (0.8 if wordy else 0.08)
-        else value_maker(rng, japanese)
-        for _ in range(width)
-    ]
+    makers = [column_maker(rng, genre, wordy) for _ in range(width)]
     label = text_maker(rng, japanese, rng.choice([1, 2, 4, 7]))
     grouping = rng.choice(["none", "none", "none", "sections", "spans", "blanks"])
     stubs = 1 + (grouping in ("spans", "blanks"))

@@ -17,8 +17,8 @@ from unittest import mock
 import numpy as np
 
 from transforms.formats.pdf.document import read_pdf
-from transforms.formats.pdf.layout import sheets
 from transforms.formats.pdf.settings import PdfSettings
+from transforms.formats.pdf.tables import find
 from transforms.formats.pdf.tables.build import build_grid
 from transforms.formats.pdf.tables.wrapping import context_features, pair_features, stacked_pairs
 from transforms.network import Network, probabilities
@@ -59,18 +59,18 @@ def redraw(layout, by):
     """Chromium draws cell by cell. Other programs, and OCR, go by lines or by columns."""
     if by == "cell":
         return
-    slices = sorted(layout.slices, key=lambda file_slice: file_slice.first * (by == "column"))
-    for order, word in enumerate(word for file_slice in slices for word in file_slice.words):
+    pieces = sorted(layout.pieces, key=lambda piece: piece.first * (by == "column"))
+    for order, word in enumerate(word for piece in pieces for word in piece.words):
         word.order = order
-    for file_slice in slices:
-        file_slice.order = file_slice.words[0].order
+    for piece in pieces:
+        piece.order = piece.words[0].order
 
 
 def examples(path):
     """Return the pairs, features and labels of each table that is found in a PDF."""
     truth = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     label = labeller(truth["tables"])
-    with mock.patch.object(sheets, "build_grid", wraps=build_grid) as spy:
+    with mock.patch.object(find, "build_grid", wraps=build_grid) as spy:
         read_pdf(path.read_bytes(), PdfSettings(), images=False)
     found = []
     for call in spy.call_args_list:

@@ -69,6 +69,10 @@ def head_rows(rng: Random, width: int, japanese: bool, numeric: bool) -> list[li
         layers.append(
             rng.choice([[Spec(note, width)], [Spec(rng.choice(units)) for _ in range(width)]])
         )
+    return with_corner(rng, layers, name, japanese)
+
+
+def with_corner(rng: Random, layers: list[list[Spec]], name, japanese: bool) -> list[list[Spec]]:
     corner = rng.choice(["", "", name(), name(), "(単位：千円)" if japanese else rng.choice(NOTES)])
     if rng.random() < 0.3:
         return [[Spec(corner, row_span=len(layers)), *layers[0]], *layers[1:]]

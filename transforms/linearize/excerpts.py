@@ -64,7 +64,8 @@ def plain_pieces(text: str, marks: tuple[Mark, ...]) -> Pieces:
     """Return a text with its signs, such as `~~` around what is struck out, between its pieces."""
     if not marks:
         return [text]
-    pieces, start = [], 0
+    pieces: Pieces = []
+    start = 0
     for offset, sign in plain_signs(marks):
         pieces += text[start:offset], sign
         start = offset

@@ -94,7 +94,7 @@ def _introduction(block: Block) -> str:
     start = [0, *sentence_ends(text)][-2]
     last: str = text[start:]
     asides = _BRACKETS.findall(last) or _BRACKETS.findall(text[-4 * _LONGEST_LINE :])
-    stated = [aside for aside in asides if text_kind(aside) == TextKind.MEASURE]
+    stated: list[str] = [aside for aside in asides if text_kind(aside) == TextKind.MEASURE]
     if stated and (stated[-1] in last or stated_measure(stated[-1]).scale):
         return stated[-1]
     return last if stated_measure(last).scale else ""

@@ -103,12 +103,11 @@ def count_top_rows(rows: list[list[Cell]], width: int) -> int:
     end = places[count - 1] + 1
     if count > 1 and _is_band(rows[end - 1], rows[end:]):
         return places[count - 2] + 1
-    below = rows[end] if end < len(rows) - 1 else []
-    return end + (
-        len(below) == 1
-        and text_kind(below[0].text) == TextKind.MEASURE
-        and not _is_band(below, rows[end + 1 :])
-    )
+    return end + (end < len(rows) - 1 and _is_unit_of_all(rows[end], rows[end + 1 :]))
+
+
+def _is_unit_of_all(row: list[Cell], body: list[list[Cell]]) -> bool:
+    return len(row) == 1 and text_kind(row[0].text) == TextKind.MEASURE and not _is_band(row, body)
 
 
 def _is_band(row: list[Cell], body: list[list[Cell]]) -> bool:

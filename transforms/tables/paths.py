@@ -115,13 +115,6 @@ class _Trail:
         # The row of the last header, while it is in no record yet.
         self._waiting: int | None = None
 
-    def close_from(self, rank: Rank) -> None:
-        """End the headers that do not stand over one of this rank."""
-        depth = min(len(self._ranks), _DEEPEST_PATH - 1)
-        while depth and self._ranks[depth - 1] >= rank:
-            depth -= 1
-        self.keep(depth)
-
     def keep(self, depth: int) -> None:
         """End all but the first headers. One that had no values gets a record of its own."""
         if depth < len(self.path):
@@ -129,11 +122,18 @@ class _Trail:
                 self.add(self._waiting, [])
             del self._ranks[depth:], self.path[depth:]
 
-    def open(self, rank: Rank, text: str, row: int) -> None:
-        """Add a header."""
+    def open(self, rank: Rank, text: str, row: int) -> bool:
+        """Add a header in place of those that do not stand over it, unless it is too long."""
+        depth = min(len(self._ranks), _DEEPEST_PATH - 1)
+        while depth and self._ranks[depth - 1] >= rank:
+            depth -= 1
+        self.keep(depth)
+        if len(text) > LONGEST_LABEL:
+            return False
         self._ranks.append(rank)
         self.path.append(one_line(text))
         self._waiting = row
+        return True
 
     def add(self, row: int, values: list[tuple[int, Cell]]) -> None:
         """Add a record under the headers."""
@@ -146,7 +146,7 @@ def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) 
     sections = _section_ranks([row for row in rows if row[0].row not in bands], layout)
     # A label left of the first one, such as a centred "Total", heads nothing.
     margin = next(row[0].indent for row in rows if row[0].row not in bands)
-    childless = childless_rows(rows) if stub else set()
+    childless = childless_rows(rows)
     for number, row in _with_merged(rows, sections, stub):
         if number in bands:
             trail.band = (one_line(row[0].text),)
@@ -159,17 +159,14 @@ def _records(rows: list[list[Cell]], layout: HeaderLayout, columns: list[Path]) 
             if cell.col >= stub and number not in sections:
                 break
             rank = sections.get(number) or (cell.col, max(cell.indent, margin), 0)
-            trail.close_from(rank)
-            if len(cell.text) > LONGEST_LABEL:
+            if not trail.open(rank, cell.text, number):
                 break
-            trail.open(rank, cell.text, number)
             labels += 1
         if labels < len(row):
             trail.add(number, _values(row[labels:], columns))
-        if labels == 1 and number in childless:
-            trail.keep(len(trail.path) - 1)
-        if labels == 1 and summed is not None and number not in sections:
-            trail.keep(summed)
+        if labels == 1:
+            depth = len(trail.path) - (number in childless)
+            trail.keep(depth if summed is None or number in sections else min(depth, summed))
     trail.keep(0)
     return trail.records
 

@@ -220,13 +220,17 @@ def _resolve(
         return near.scale or 1.0, near.unit
     stated = _nearest([near, table])
     unit = near.unit or sign or table.unit
-    # Amounts per share have cents, among amounts that have none.
-    by_cents = row.per_share or column.per_share or (mostly_whole and "per" in stated.excepted)
-    per_share = row.surely_per_share or column.surely_per_share or (in_cents and by_cents)
-    if own.scale or unit == "%" or per_share:
+    excepted = mostly_whole and "per" in stated.excepted
+    if own.scale or unit == "%" or _is_per_share(row, column, in_cents, excepted):
         return own.scale or 1.0, unit
     counted = None if own.unit else _count_measure(row, column, near, stated, unit)
     return counted or (stated.scale or 1.0, unit)
+
+
+def _is_per_share(row: _Wording, column: _Wording, in_cents: bool, excepted: bool) -> bool:
+    """Tell an amount per share by its headers, or by its cents among amounts that have none."""
+    by_cents = in_cents and (row.per_share or column.per_share or excepted)
+    return row.surely_per_share or column.surely_per_share or by_cents
 
 
 def _count_measure(

@@ -88,8 +88,10 @@ def read_amount(text: str, mark: DecimalMark | None) -> Amount | None:
     # Superscripts go first, or normalising would turn them into digits of the number.
     text = unicodedata.normalize("NFKC", _NOTES_AFTER.sub("", text))
     match = _AMOUNT.fullmatch(_NOTES_BEFORE.sub("", _NOTES_AFTER.sub("", text)))
-    if not match:
-        return None
+    return _matched_amount(match, mark) if match else None
+
+
+def _matched_amount(match: re.Match[str], mark: DecimalMark | None) -> Amount | None:
     before, digits = match["before"], match["digits"]
     bracketed = "(" in before
     if bracketed != bool(match["closed"] or match["closed_late"]):

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def find_dividers(pieces: list[Piece], uprights: list[Rule]) -> list[Divider]:
     in_row = Counter(piece.row for piece in pieces)
     # Where rules part most of the text, white space needs better proof to part the rest.
     drawn = sum(any(r.drawn and abs(r.left - d.x) < 3 for r in uprights) for d in ruled)
-    strict = drawn > 0 and drawn + 1 >= 0.5 * np.median(list(in_row.values()))
+    strict = drawn > 0 and drawn + 1 >= 0.5 * median(in_row.values())
     dividers = list(ruled)
     for group in _between(pieces, ruled):
         pending = [group]
@@ -131,19 +132,26 @@ def _valley(pieces: list[Piece], in_row: Counter[int], strict: bool) -> Divider 
             for a, b in pairwise(pieces)
             if a.right <= divider.left and b.left >= divider.right and a.row == b.row
         ]
-        width = (divider.right - divider.left) / em
-        if strict:
-            numbers = sum(is_number(b.text) for _, b in pairs)
-            proven = 2 * numbers > len(pairs) or (width > 1.5 and not crossing)
-            good = proven and len(pairs) >= max(3, 0.5 * rows, 2 * crossing)
-        elif crossing:
-            gaps = np.median([b.left - a.right for a, b in pairs]) / em if pairs else 0
-            good = len(pairs) >= 2 and len(pairs) > crossing * (0.7 if gaps > 1.5 else 2)
-        else:
-            good = width > 0.7 or len(pairs) >= 2
+        good = _is_proven(
+            pairs, (divider.right - divider.left) / em, crossing, em, rows if strict else 0
+        )
         if good and not _within_cells(pairs, bool(crossing) or strict):
             return divider
     return None
+
+
+def _is_proven(
+    pairs: list[tuple[Piece, Piece]], width: float, crossing: float, em: float, ruled_rows: int
+) -> bool:
+    """Tell whether enough rows have text on both sides of a valley, which is `width` sizes wide."""
+    if ruled_rows:
+        numbers = sum(is_number(b.text) for _, b in pairs)
+        plain = 2 * numbers > len(pairs) or (width > 1.5 and not crossing)
+        return plain and len(pairs) >= max(3, 0.5 * ruled_rows, 2 * crossing)
+    if not crossing or len(pairs) < 2:
+        return not crossing and (width > 0.7 or len(pairs) >= 2)
+    gaps = median(b.left - a.right for a, b in pairs) / em
+    return len(pairs) > crossing * (0.7 if gaps > 1.5 else 2)
 
 
 def _within_cells(pairs: list[tuple[Piece, Piece]], headed_as_one: bool) -> bool:
@@ -199,22 +207,25 @@ def _parted(piece: Piece, dividers: list[Divider], xs: list[float]) -> list[tupl
     first, last = _reach(piece, xs)
     if first == last or len(piece.words) == 1:
         return [(piece, first, last)]
-    gaps = [b.left - a.right for a, b in pairwise(piece.words)]
     meeting = [
         [d for d in dividers[first:last] if a.right < d.right + 1 and b.left > d.left - 1]
         for a, b in pairwise(piece.words)
     ]
     # A heading over several columns seldom has a space at each of their boundaries, and no other.
     columns = [bisect_left(xs, word.x) for word in piece.words]
-    one_each = len(gaps) > 1 and all(b == a + 1 for a, b in pairwise(columns))
+    one_each = len(meeting) > 1 and all(b == a + 1 for a, b in pairwise(columns))
     if one_each and all(any(not d.ruled for d in met) for met in meeting):
         own = zip(piece.words, columns, strict=True)
         return [(make_piece([word], piece.row), column, column) for word, column in own]
-    cells = [0]
+    return [(part, *_reach(part, xs)) for part in _cut_at_wide_gaps(piece, meeting)]
+
+
+def _cut_at_wide_gaps(piece: Piece, meeting: list[list[Divider]]) -> list[Piece]:
+    """Cut a piece at its wider spaces, given the dividers that pass through each space."""
+    gaps, cells = [b.left - a.right for a, b in pairwise(piece.words)], [0]
     for gap, b, met in zip(gaps, piece.words[1:], meeting, strict=True):
         wide = gap > min(min(gaps) + 0.1 * piece.size, 0.6 * piece.size)
         cut = any(not d.ruled and (wide or abs(b.left - d.right) < 0.3) for d in met)
         cells.append(cells[-1] + cut)
     groups = groupby(zip(cells, piece.words, strict=True), lambda pair: pair[0])
-    parts = (make_piece([word for _, word in group], piece.row) for _, group in groups)
-    return [(part, *_reach(part, xs)) for part in parts]
+    return [make_piece([word for _, word in group], piece.row) for _, group in groups]

@@ -7,6 +7,7 @@ from schemas.table import Cell, Table
 from transforms.formats.pdf.layout.headings import Placed
 from transforms.formats.pdf.page import Exhibit, Paragraph
 from transforms.formats.pdf.settings import PdfSettings
+from transforms.tables.kinds import TextKind, text_kind
 from transforms.text.numbers import is_number
 from transforms.text.references import parse_label, sentence_patterns
 
@@ -70,24 +71,39 @@ def _continues(
         return True
     if not pages:
         # A long narrow table is set in several columns, each under the same header.
-        level = (
-            abs(before.top - part.top) < 3 and abs(before.width - part.width) < 0.05 * part.width
-        )
+        level = abs(before.top - part.top) < 3 and _same_width(before, part, 0.05)
         return level and not (between or part.caption) and _repeated_rows(first, part) > 0
+    return _runs_over(latest, placed, between) and _is_rest(first, before, part)
+
+
+def _same_width(a: Exhibit, b: Exhibit, share: float) -> bool:
+    return abs(a.width - b.width) < share * a.width
+
+
+def _runs_over(latest: Placed, placed: Placed, between: list[Placed]) -> bool:
+    """Only a footnote may follow the earlier part, and nothing may come before the later one."""
     frame = latest.sheet.frame
-    # Only a footnote may follow the earlier part, and nothing may come before the later one.
-    if (
-        before.bottom < frame.top + 0.7 * frame.height
-        or any(other.sheet is placed.sheet or other.level for other in between)
-        or sum(other.item.height for other in between) > 0.06 * frame.height
-        or (part.caption and part.caption_above)
-        or (first.caption and not first.caption_above)
-    ):
+    return (
+        latest.item.bottom >= frame.top + 0.7 * frame.height
+        and not any(other.sheet is placed.sheet or other.level for other in between)
+        and sum(other.item.height for other in between) <= 0.06 * frame.height
+    )
+
+
+def _is_rest(first: Exhibit, before: Exhibit, part: Exhibit) -> bool:
+    """Tell a part with the first one's header, or with none and the columns of the part before."""
+    if (part.caption and part.caption_above) or (first.caption and not first.caption_above):
         return False
     if _repeated_rows(first, part):
-        return abs(before.width - part.width) < 0.15 * before.width
+        return _same_width(before, part, 0.15)
+    # Where the labels end depends on how long each page's labels are.
     offsets = [b - a for a, b in zip(before.dividers, part.dividers, strict=False)]
-    own_header = any(cell.is_header for cell in _cells(part))
+    del offsets[1]
+    # Dates beside an empty corner are the header of another table.
+    cells = _cells(part)
+    opening = [cell for cell in cells[:50] if cell.row == 0 and cell.col]
+    dated = any(text_kind(cell.text) in (TextKind.YEAR, TextKind.DATED) for cell in opening)
+    own_header = (dated and cells[0].col > 0) or any(cell.is_header for cell in cells)
     return max(offsets) - min(offsets) < 0.08 * before.width and not own_header
 
 

@@ -2,13 +2,14 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
 from transforms.formats.pdf.geometry import centred_in
 from transforms.formats.pdf.page import Drawing
 from transforms.formats.pdf.tables.regions import Region
-from transforms.formats.pdf.tables.rows import Grid
+from transforms.formats.pdf.tables.rows import Entry, Grid
 from transforms.formats.pdf.text_shapes import MARKER, length
 from transforms.text.numbers import is_number
 
@@ -23,51 +24,61 @@ def could_be_table(grid: Grid) -> bool:
 def is_table(grid: Grid, drawing: Drawing, region: Region, amid_prose: bool) -> bool:
     """The test for a region with no caption to vouch for it."""
     full = [row for row in grid.slots if len(set(row) - {None}) > 1]
-    if not could_be_table(grid) or len(full) < 2 or _is_chart(grid, drawing):
+    if len(full) < 2 or _is_chart(grid, drawing) or _is_formula(grid):
         return False
-    pieces, filled, ruled = grid.layout.pieces, grid.filled, region.ruled
-    words = [word for piece in pieces for word in piece.words]
-    if sum(word.font.math or word.text == "=" for word in words) > 0.25 * len(words):
-        return False
-    texts = [
-        [entry.pieces[0].text for entry in grid.entries if entry.first == column]
-        for column in range(grid.width)
-    ]
-    walled = sum(grid.layout.ruled) >= 0.5 * (grid.width - 1)
     rules = sum(bool(grid.layout.rules_between(a.y, b.y)) for a, b in pairwise(grid.rows))
-    if ruled and walled and rules:
-        return filled > 0.25
-    if region.is_statement and not _is_contents(texts) and (grid.width > 2 or len(full) > 2):
-        return not _is_listing(grid, amid_prose) or ruled
+    if region.ruled and rules and sum(grid.layout.ruled) >= 0.5 * (grid.width - 1):
+        return grid.filled > 0.25
+    texts: list[list[str]] = [[] for _ in range(grid.width)]
+    for entry in grid.entries:
+        texts[entry.first].append(entry.pieces[0].text)
+    if _is_contents(texts) or (_is_listing(grid, amid_prose) and not (region.ruled and rules > 1)):
+        return False
+    if region.is_statement and max(grid.width, len(full)) > 2:
+        return True
+    return _is_dense(grid, full, texts, region.ruled) and _is_regular(
+        grid, len(full), texts, region.ruled, rules
+    )
+
+
+def _is_formula(grid: Grid) -> bool:
+    words = [word for piece in grid.layout.pieces for word in piece.words]
+    return sum(word.font.math or word.text == "=" for word in words) > 0.25 * len(words)
+
+
+def _is_dense(
+    grid: Grid, full: list[list[Entry | None]], texts: list[list[str]], ruled: bool
+) -> bool:
+    """Tell whether enough positions have text, and enough text is in rows of several cells."""
+    if grid.width == 2 and _is_list(texts[0]):
+        return False
     # A table of ticks is mostly empty, but has all its headers.
-    headed = None not in grid.slots[0][1:] and len(texts[0]) > 0.8 * len(grid.rows)
-    if (
-        filled < (0.2 if ruled and headed else 0.45)
-        or _is_contents(texts)
-        or (grid.width == 2 and _is_list(texts[0]))
-    ):
-        return False
-    numeric = sum(2 * sum(map(is_number, column)) > len(column) > 1 for column in texts[1:])
+    if ruled and None not in grid.slots[0][1:] and len(texts[0]) > 0.8 * len(grid.rows):
+        return grid.filled >= 0.2
     in_full = sum(entry.width for entry in {entry for row in full for entry in row if entry})
-    if in_full < 0.35 * sum(entry.width for entry in grid.entries) and not (ruled and headed):
-        return False
-    if _is_listing(grid, amid_prose) and not (ruled and rules > 1):
-        return False
-    if not (ruled and rules) and _columns_of_prose(grid) > 1:
-        return False
+    return grid.filled >= 0.45 and in_full >= 0.35 * sum(entry.width for entry in grid.entries)
+
+
+def _is_regular(grid: Grid, full: int, texts: list[list[str]], ruled: bool, rules: int) -> bool:
+    """Tell whether rules, numbers or alignment show cells. `full` counts rows of several cells."""
+    numeric = any(2 * sum(map(is_number, column)) > len(column) > 1 for column in texts[1:])
     if ruled and rules:
-        return len(full) > 2 or numeric > 0 or grid.width > 2 or rules > 1
-    if len(full) < 3 or _aligned_share(grid) < 0.75:
+        return numeric or max(full, grid.width) > 2 or rules > 1
+    if full < 3 or _columns_of_prose(grid) > 1 or _aligned_share(grid) < 0.75:
         return False
     if numeric:
-        return grid.width > 2 or len(full) > 3
-    lengths = [length(piece.text) for piece in pieces]
+        return grid.width > 2 or full > 3
+    return _is_grid_of_words(grid, full, ruled, rules)
+
+
+def _is_grid_of_words(grid: Grid, full: int, ruled: bool, rules: int) -> bool:
     if grid.width == 2:
         # With no header it is a list of terms.
         bold = [bool(row[1] and row[1].pieces[0].font.bold) for row in grid.slots[:2]]
         marked = ruled or bool(rules) or bold == [True, False]
-        return len(full) > 3 - ruled and filled > 0.85 and marked
-    return len(full) > 3 and filled > 0.7 and bool(np.median(lengths) < 35)
+        return full > 3 - ruled and grid.filled > 0.85 and marked
+    lengths = [length(piece.text) for piece in grid.layout.pieces]
+    return full > 3 and grid.filled > 0.7 and median(lengths) < 35
 
 
 def _is_chart(grid: Grid, drawing: Drawing) -> bool:

@@ -143,58 +143,51 @@ def _is_framed(band: Box, page: Surroundings) -> bool:
 def _band_kind(band: Box, page: Surroundings, headed: bool) -> _Band:
     lines = page.within(band.top, band.bottom, band)
     uprights = _uprights(band, page)
-    inner = [rule for rule in uprights if band.left + 8 < rule.left < band.right - 8]
+    inner = sum(band.left + 8 < rule.left < band.right - 8 for rule in uprights)
     if not lines:
         return "empty" if band.height < 7 or inner or (uprights and band.height < 16) else "other"
-    text, em = bounds(lines), lines[0].size
+    text, is_grid = bounds(lines), 0 < inner < len(uprights)
     # Text may run out of the last cell of a grid, but not in from the left.
-    overflow = (
-        band.left - text.left
-        if inner and len(uprights) > len(inner)
-        else text.width - text.x_overlap(band)
-    )
-    if page.captions.intersection(lines) or overflow > 2.5 * em:
+    overflow = band.left - text.left if is_grid else text.width - text.x_overlap(band)
+    if page.captions.intersection(lines) or overflow > 2.5 * lines[0].size:
         return "other"
     prose = [line for line in lines if line in page.prose]
-    if inner and (len(uprights) > len(inner) or len(inner) > 1 or headed or not prose):
+    if is_grid or inner > 1 or (inner and (headed or not prose)):
         return "columns"
+    return "other" if _is_text(band, lines) else _open_band_kind(band, lines, prose, headed)
+
+
+def _is_text(band: Box, lines: list[Line]) -> bool:
+    """Tell a band with a wide blank, with sentences from margin to margin, or with a heading."""
+    runs = split_at_gaps(lines, down)
+    heights = [band.top, *(y for run in runs for y in down(bounds(run))), band.bottom]
+    if max(b - a for a, b in zip(heights[::2], heights[1::2], strict=True)) > 3.6 * lines[0].size:
+        return True
     rows = rows_of(lines)
-    heights = [
-        band.top,
-        *(y for run in split_at_gaps(lines, down) for y in down(bounds(run))),
-        band.bottom,
-    ]
-    if max(b - a for a, b in zip(heights[::2], heights[1::2], strict=True)) > 3.6 * em:
-        return "other"
-    # A sentence from margin to margin is no row, unless many rows stand around it.
-    if (
-        2
-        * sum(
-            len(row) == 1 and row[0].width > 0.8 * band.width and not _is_parted(row)
-            for row in rows
-        )
-        >= len(rows)
-        > 1
-    ):
-        return "other"
+    lone = [row[0] for row in rows if len(row) == 1 and row[0].width > 0.5 * band.width]
+    if 2 * sum(n.width > 0.8 * band.width and not _is_parted([n]) for n in lone) >= len(rows) > 1:
+        return True
     usual = sorted(line.size for line in lines)[len(lines) // 2]
-    if any(line.size > 1.2 * usual and line.text[-1].isalpha() for line in lines) and any(
-        len(row) == 1 and row[0].width > 0.5 * band.width for row in rows
-    ):
-        return "other"  # A heading and its text.
-    parted = [row for row in rows if _is_parted(row)]
+    return bool(lone) and any(line.size > 1.2 * usual and line.text[-1].isalpha() for line in lines)
+
+
+def _open_band_kind(band: Box, lines: list[Line], prose: list[Line], headed: bool) -> _Band:
+    rows, text, em = rows_of(lines), bounds(lines), lines[0].size
     unmarked = [line for line in lines if not (prose and MARKER.fullmatch(line.text))] or lines
-    columns = [bounds(column) for column in split_at_gaps(unmarked, across, 0.5 * em)]
-    if not parted and len(columns) == 1:
-        alone = len(rows) <= 2 and band.height < (2.2 + 1.2 * len(rows)) * em
-        indented = text.left > band.left + 0.15 * band.width and len(rows) <= 8
-        return "single" if alone or (indented and headed) else "other"
-    if sum(line.width > 0.72 * band.width for line in prose) > 1 and len(columns) == 1:
+    widths = [bounds(column).width for column in split_at_gaps(unmarked, across, 0.5 * em)]
+    if len(widths) == 1 and not any(map(_is_parted, rows)):
+        return "single" if _is_one_cell(band, text, len(rows), em, headed) else "other"
+    if len(widths) == 1 and sum(line.width > 0.72 * band.width for line in prose) > 1:
         return "other"
     in_prose = sum(line.width for line in prose) / sum(line.width for line in lines)
-    if in_prose > 0.5 and min(column.width for column in columns) > 0.27 * band.width:
-        return "columns" if headed and len(columns) > 1 and text.top - band.top < em else "other"
+    if in_prose > 0.5 and min(widths) > 0.27 * band.width:
+        return "columns" if headed and len(widths) > 1 and text.top - band.top < em else "other"
     return "columns"
+
+
+def _is_one_cell(band: Box, text: Box, rows: int, em: float, headed: bool) -> bool:
+    alone = rows <= 2 and band.height < (2.2 + 1.2 * rows) * em
+    return alone or (headed and text.left > band.left + 0.15 * band.width and rows <= 8)
 
 
 def _is_parted(row: list[Line]) -> bool:
@@ -315,23 +308,26 @@ def aligned_regions(page: Surroundings, taken: Sequence[Box]) -> list[Region]:
         seed = stretches[index]
         if seed[0] in used or page.captions.intersection(seed):
             continue
-        rows, extent = [seed], bounds(seed)
-        for further, direction in ((stretches[index + 1 :], 1), (stretches[:index][::-1], -1)):
-            in_line = (
-                row for row in further if row[0].left < extent.right and row[-1].right > extent.left
-            )
-            ahead = _until_blocked(in_line, None, page, [*taken, *found])
-            rows += _grow(rows, ahead, page, direction, None)
-        lines = [line for row in rows for line in row]
+        rows = _around(stretches, index, page, [*taken, *found])
         if len(rows) > 1:
+            lines = [line for row in rows for line in row]
             used.update(lines)
             region = Region(*bounds(lines).edges, ruled=False)
-            met = page.within(region.top, region.bottom, region)
-            if sum(line in page.prose and line not in used for line in met) < max(
-                2, 0.3 * len(rows)
-            ):
+            met = page.prose.intersection(page.within(region.top, region.bottom, region))
+            if len(met - used) < max(2, 0.3 * len(rows)):
                 found.append(region)
     return found
+
+
+def _around(
+    stretches: list[list[Line]], seed: int, page: Surroundings, taken: Sequence[Box]
+) -> list[list[Line]]:
+    """Return a row, and those below and above it that fit its columns."""
+    rows, extent = [stretches[seed]], bounds(stretches[seed])
+    for further, direction in ((stretches[seed + 1 :], 1), (stretches[:seed][::-1], -1)):
+        in_line = (r for r in further if r[0].left < extent.right and r[-1].right > extent.left)
+        rows += _grow(rows, _until_blocked(in_line, None, page, taken), page, direction, None)
+    return rows
 
 
 def _stretches(row: list[Line], page: Surroundings) -> list[list[Line]]:
@@ -397,38 +393,70 @@ def _grow(
         gap = box.top - edge.bottom if direction > 0 else edge.top - box.bottom
         if gap > max((1.0 if closed else 2.3) * em, 1.3 * widest_gap):
             break
-        covered = [[c for c in columns if c.x_overlap(line) > 0] for line in row]
-        straddling = sum(len(cover) > 1 for cover in covered)
-        reached = len({cover[0] for cover in covered if cover})
-        past_stub = box.left > columns[0].right
-        heads = direction < 0 and not waiting and (past_stub or len(row) > 1)
-        if len(row) > 1 and page.prose.issuperset(row):
-            break
-        if (
-            _is_parted(row)
-            and (reached > 1 or len(row) == 1)
-            and (heads or len(row) == 1 or 3 * straddling < len(row))
-            and not (closed and 2 * reached < len(columns) and not heads)
-            and not (closed and direction > 0 and max(length(line.text) for line in row) > 60)
-        ):
+        fit = _fit(row, columns, page, direction < 0, closed, None if waiting else gap / em)
+        if fit == "row":
             added += [*waiting, row]
             waiting, closed, widest_gap = [], False, max(widest_gap, gap)
             if len(added) < 8 or len(row) > len(columns):
                 columns = max(columns, _columns([*body, *added]), key=len)
-        elif heads and past_stub and gap < em and not closed and row[0] not in page.prose:
+        elif fit == "line":
             added.append(row)
-        elif straddling and (box.right > columns[-1].left or row[0] in page.prose):
-            break
-        elif (
-            not (waiting or closed or straddling)
-            and direction > 0
-            and gap < 0.4 * em
-            and (past_stub or row[0].text[0].islower())
-        ):
-            added.append(row)
-        elif len(waiting) < (0 if closed else 4):
+        elif fit == "label" and len(waiting) < 4:
             waiting.append(row)
         else:
             break
         edge = box
     return added
+
+
+def _fit(
+    row: list[Line],
+    columns: list[Box],
+    page: Surroundings,
+    upwards: bool,
+    closed: bool,
+    gap: float | None,
+) -> Literal["row", "line", "label", None]:
+    """Tell a row of a table, a further line of its cells, and a label that counts if a row follows.
+
+    `gap` is in font sizes, and None where labels stand between this row and the table.
+    """
+    if len(row) > 1 and page.prose.issuperset(row):
+        return None
+    covered = [[c for c in columns if c.x_overlap(line) > 0] for line in row]
+    past_stub = row[0].left > columns[0].right
+    heads = upwards and gap is not None and (past_stub or len(row) > 1)
+    if _fills(row, covered, len(columns), heads, closed) and (
+        upwards or not closed or max(length(n.text) for n in row) <= 60
+    ):
+        return "row"
+    return None if closed else _lone_fit(row, covered, columns, page, upwards, gap)
+
+
+def _fills(
+    row: list[Line], covered: list[list[Box]], width: int, heads: bool, closed: bool
+) -> bool:
+    straddling = sum(len(cover) > 1 for cover in covered)
+    reached = len({cover[0] for cover in covered if cover})
+    return (
+        _is_parted(row)
+        and (len(row) == 1 or (reached > 1 and (heads or 3 * straddling < len(row))))
+        and (heads or not closed or 2 * reached >= width)
+    )
+
+
+def _lone_fit(
+    row: list[Line],
+    covered: list[list[Box]],
+    columns: list[Box],
+    page: Surroundings,
+    upwards: bool,
+    gap: float | None,
+) -> Literal["line", "label", None]:
+    past_stub, is_prose = row[0].left > columns[0].right, row[0] in page.prose
+    if upwards and past_stub and gap is not None and gap < 1 and not is_prose:
+        return "line"
+    if any(len(cover) > 1 for cover in covered):
+        return None if is_prose or bounds(row).right > columns[-1].left else "label"
+    wraps = not upwards and gap is not None and gap < 0.4
+    return "line" if wraps and (past_stub or row[0].text[0].islower()) else "label"

@@ -121,6 +121,15 @@ def _clash(upper: list[Entry], lower: list[Entry]) -> bool:
     return any(taken.get(column, entry) is not entry for entry in lower for column in entry.columns)
 
 
+def _apart(upper: list[Entry], lower: list[Entry], own: list[Entry], layout: TableLayout) -> bool:
+    return _clash(upper, lower) or _is_ruled(upper, lower, own, layout)
+
+
+def _is_ruled(upper: list[Entry], lower: list[Entry], at: list[Entry], layout: TableLayout) -> bool:
+    top, bottom = _own_box(upper).y, _own_box(lower).y
+    return any(layout.is_ruled(top, bottom, entry.x) for entry in at)
+
+
 def _merge_rows(rows: list[list[Entry]], layout: TableLayout) -> list[list[Entry]]:
     """Mend the rows that only come of cells being aligned to the top, middle or bottom."""
     boxes = [_own_box(row) for row in rows]
@@ -132,29 +141,25 @@ def _merge_rows(rows: list[list[Entry]], layout: TableLayout) -> list[list[Entry
         bool(layout.rules_between(a.y, b.y)) for a, b in steps
     ) > max(1, 0.6 * len(steps))
 
-    def apart(upper: list[Entry], lower: list[Entry], own: list[Entry]) -> bool:
-        top, bottom = _own_box(upper).y, _own_box(lower).y
-        return _clash(upper, lower) or any(layout.is_ruled(top, bottom, entry.x) for entry in own)
-
     merged = rows[:1]
     for index, row in enumerate(rows[1:], 1):
         above, below = merged[-1], rows[index + 1] if index + 1 < len(rows) else []
-        if apart(above, row, row):
+        if _apart(above, row, row, layout):
             merged.append(row)
             continue
         box = _own_box(above)
         between = (
             below
-            and not apart(row, below, row)
+            and not _apart(row, below, row, layout)
             and _clash(above, below)
             and boxes[index + 1].top - box.bottom
             < max(1.5 * layout.size, 1.3 * pitch - layout.size)
         )
         if between:
             below += [entry for entry in row if entry not in below]
-        elif any(
-            layout.is_ruled(box.y, boxes[index].y, e.x) for e in above if e not in row
-        ) or not (densely_ruled or bounds(above).y_overlap(bounds(row)) > 0.1 * layout.size):
+        elif not (
+            densely_ruled or bounds(above).y_overlap(bounds(row)) > 0.1 * layout.size
+        ) or _is_ruled(above, row, list({*above} - {*row}), layout):
             merged.append(row)
             continue
         above += [entry for entry in row if entry not in above]

@@ -121,8 +121,9 @@ def find_statements(rows: list[TextRow]) -> list[Statement]:
         dated = any(YEAR.search(n.text) for row in head for n in row.lines if n.right > edge)
         if (dated or len(records) > 2) and _are_labelled_numbers(records):
             tail = _wrapped_tail(rows[end : end + _MOST_LABELS], rows[start:end], edge)
+            top = head or _section_above(rows[floor:start], records[0])
             margin = bounds(records).left - _OUTDENT * records[0].values[0].size
-            box = bounds(row for row in head + rows[start:end] + tail if row.left > margin)
+            box = bounds(row for row in top + rows[start:end] + tail if row.left > margin)
             between = rows[floor : start - len(head)]
             apart = bool(head and found) and (dated or _differs(records, between, found[-1]))
             found.append(Statement(*box.edges, records, bool(head), apart))
@@ -218,6 +219,14 @@ def _head(above: list[TextRow], body: list[TextRow], edge: float) -> list[TextRo
     return above[len(above) - taken :]
 
 
+def _section_above(above: list[TextRow], record: TextRow) -> list[TextRow]:
+    """Return the name of the section with which a table goes on from the page before."""
+    row = above[-1] if above else record
+    text, is_close = row.lines[0].text, record.top - row.bottom < row.height
+    is_name = text[0].isupper() and text[-1] == ":" and len(text.split()) < 6
+    return [row] if is_name and is_close and not row.values and row.right < record.x else []
+
+
 def _is_over_values(row: TextRow, stub_end: float, edge: float, extent: Box, first: bool) -> bool:
     """Tell a row of column headers from a title, which is centred on the whole table."""
     over = [line for line in row.lines if line.right > edge]
@@ -230,20 +239,18 @@ def _is_over_values(row: TextRow, stub_end: float, edge: float, extent: Box, fir
     return line.left > stub_end and not is_title
 
 
-def _wrapped_tail(below: Sequence[TextRow], body: list[TextRow], edge: float) -> list[TextRow]:
+def _wrapped_tail(below: list[TextRow], body: list[TextRow], edge: float) -> list[TextRow]:
     """Return the lines that the last record's description wraps on to."""
     last, tail = body[-1], []
     starts = [line.left for line in last.lines if line.right < edge]
-    wraps = any(
-        not row.values and row.top - above.bottom < 0.4 * row.height
-        for above, row in pairwise(body)
-    )
+    # In the first column, such a line must be closer than the records are to each other.
+    gaps = [b.top - a.bottom for a, b in pairwise(body) if b.values]
     for row in below:
-        line = row.lines[0]
-        close = row.top - last.bottom < 0.4 * line.size and line.size == body[-1].lines[0].size
-        hangs = any(abs(line.left - x) < 1 for x in starts[1:]) and wraps
-        continues = line.text[0].islower() and not row.is_wall
-        if row.values or row.right > edge or not close or not (hangs or continues):
+        line, gap = row.lines[0], row.top - last.bottom
+        hangs = any(abs(line.left - x) < 1 for x in starts[gap > min(gaps, default=0) - 2 :])
+        if row.values or row.is_wall or row.right > edge or gap > 0.4 * line.size:
+            break
+        if not (hangs or line.text[0].islower()):
             break
         tail.append(last := row)
     return tail

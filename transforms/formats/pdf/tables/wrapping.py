@@ -31,6 +31,11 @@ def wrapped_cells(layout: TableLayout) -> list[list[Piece]]:
     pairs = stacked_pairs(layout)
     chances = judge(shipped_model(), pairs, pair_features(layout, pairs)) if pairs else np.zeros(0)
     above = {b: a for (a, b), chance in zip(pairs, chances, strict=True) if chance > 0.5}
+    if layout.is_open:
+        # In a ledger, a line that has only a description belongs to the record above it.
+        in_row = Counter(piece.row for piece in layout.pieces)
+        lone = ((a, b) for a, b in pairs if in_row[b.row] == 1 and abs(a.left - b.left) < 1)
+        above |= {b: a for a, b in lone if 0 < b.first == b.last and not is_number(b.text)}
     cells: dict[Piece, list[Piece]] = {}
     for piece in layout.pieces:
         cells[piece] = cells.pop(above[piece]) if piece in above else []

@@ -1,12 +1,14 @@
+import io
 import json
 
 import cv2
 import pypdfium2
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from tests.samples import pdf
 from tests.transforms.report.formats import SENTENCE, one_of_each
-from tests.transforms.report.pages import alerts, blocks, listed, read, texts
+from tests.transforms.report.pages import SURVEY, alerts, blocks, listed, read, texts
 
 
 def test_every_kind_of_format_is_shown_with_what_is_its_own(docbeam, extract, report, tmp_path):
@@ -24,6 +26,21 @@ def test_every_kind_of_format_is_shown_with_what_is_its_own(docbeam, extract, re
     for name in files:
         assert docbeam("show", tmp_path / "in" / name, "--html", tmp_path / "one.html").status == 0
         assert SENTENCE in texts(read(tmp_path / "one.html"), "//*[@id='markdown-pane']")[0], name
+
+
+def test_a_pdf_shows_its_furniture_and_the_text_of_its_figures(extract, report):
+    canvas = Canvas(file := io.BytesIO())
+    for tide in ("Spring", "Neap", "Average"):
+        canvas.drawString(72, 810, "Harbour office, tide tables")
+        canvas.drawString(72, 600, f"{tide} tides are listed for the north pier and the quay.")
+        canvas.showPage()
+    canvas.save()
+    pages = dict(listed(report(extract({"a.pdf": file.getvalue(), "b.pdf": SURVEY}))))
+    survey = pages.pop("Oyster survey of Saltmarsh Creek")
+    [tides] = pages.values()
+    assert texts(tides, "//*[@id='furniture-pane']//li") == ["Harbour office, tide tables"]
+    assert "Water (°C)" in texts(survey, "//*[@id='f1']/*[@class='figure-text']")[0]
+    assert not survey.find_class("ocr")
 
 
 @pytest.mark.heavy

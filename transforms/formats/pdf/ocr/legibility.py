@@ -77,7 +77,7 @@ def _is_text(phrase: Phrase, heights: list[float]) -> bool:
     text, confidence = phrase.text, phrase.confidence
     if is_sure(phrase):
         return True
-    if not (text.isdecimal() or sum(map(str.isalnum, text)) > 1) or not fits(phrase, heights):
+    if not (text[:1].isdecimal() or sum(map(str.isalnum, text)) > 1) or not fits(phrase, heights):
         return False
     if len(text) > _LONGEST_CELL and phrase.ink.clutter < _CLEAN and _sure_share(phrase) > 0.3:
         return True
@@ -87,8 +87,12 @@ def _is_text(phrase: Phrase, heights: list[float]) -> bool:
 def _is_bullet(phrase: Phrase, sentences: Floats) -> bool:
     """Tell whether a phrase is a small sign before a sentence. The engine knows few bullets."""
     strip, text = phrase.strip, phrase.text
-    is_letter = text.isalnum() and phrase.confidence > SURE and text not in "eo"
-    if len(text) > 2 or is_letter or not 0.7 < strip.width / strip.height < 1.5:
+    is_letter = text[0].isalnum() and (phrase.confidence > SURE or text[-1] in ".)")
+    if (
+        len(text) > 2
+        or (is_letter and text not in "eo")
+        or not 0.7 < strip.width / strip.height < 1.5
+    ):
         return False
     left, top, _, bottom = sentences.T
     heights, gaps = bottom - top, left - strip.right

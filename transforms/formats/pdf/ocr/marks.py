@@ -114,7 +114,15 @@ def find_marks(grey: Pixels) -> Marks:
         kept = np.vstack([own, short[_bridges(sharp, crossing, edge.axis, _TOUCHING)]])
         rules.append(edge.lift(kept, ruled))
     ruled = np.asarray(cv2.dilate(ruled, _kernel(3, 3)), np.uint8)
-    return Marks(_boxes(cv2.subtract(edges, ruled)), rules[0], rules[1], ruled)
+    blots = _boxes(cv2.subtract(edges, ruled))
+    return Marks(blots[~_is_shaving(blots, ruled)], rules[0], rules[1], ruled)
+
+
+def _is_shaving(blots: Ints, ruled: Pixels) -> np.ndarray:
+    """Mark the slivers of a rule's edge that lifting it has left."""
+    sides, middles = blots[:, 2:] - blots[:, :2], (blots[:, :2] + blots[:, 2:]) // 2
+    beside = cv2.dilate(ruled, _kernel(5, 5))[middles[:, 1], middles[:, 0]] > 0
+    return np.asarray(beside & (sides.min(axis=1) <= 2) & (sides.max(axis=1) > _SPECK))
 
 
 class _StraightEdges(NamedTuple):

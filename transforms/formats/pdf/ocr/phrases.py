@@ -17,6 +17,7 @@ from transforms.text.scripts import WIDE
 _DOUBTFUL = 90
 # In heights of the strip.
 _LONGEST_CELL = 9
+_SPECK = 0.17
 # A wider picture gives a decimal point room, and a smaller one steadies a lone digit.
 _OTHER_VIEWS = ((1.35, 0.15), (1.1, 0.35))
 _NUMERALS = "0123456789.,%()-+$<>/*"
@@ -132,7 +133,16 @@ def _read(
     words = _without_false_spaces(read_line(picture, languages, only))
     spans = ink.word_spans([(word.left / widening, word.right / widening) for word in words])
     words = [Reading(w.text, *span, w.confidence) for w, span in zip(words, spans, strict=False)]
+    words = [word for word in words if len(words) == 1 or not _is_dirt(word, ink)]
     return [_corrected(word, index, words, ink) for index, word in enumerate(words)]
+
+
+def _is_dirt(word: Reading, ink: Ink) -> bool:
+    """Tell a speck beside a line, which the engine reads as a bar or a dash, from a full stop."""
+    if len(word.text) > 1 or word.text.isalnum() or word.text in ".,:·•'‘’":
+        return False
+    top, bottom = ink.extent(word.left, word.right)
+    return max(word.right - word.left, bottom - top) < _SPECK * len(ink.shades)
 
 
 def _without_false_spaces(words: list[Reading]) -> list[Reading]:

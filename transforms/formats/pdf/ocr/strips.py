@@ -113,7 +113,7 @@ def _trim(strip: Strip, blots: Ints) -> None:
     """Set a strip's top and bottom, leaving out letters that have run into another line."""
     own = blots[strip.letters]
     heights = own[:, 3] - own[:, 1]
-    own = own[heights <= 1.5 * np.sort(heights)[int(0.8 * len(own))]]
+    own = own[heights <= 1.8 * np.sort(heights)[int(0.8 * len(own))]]
     strip.top, strip.bottom = int(own[:, 1].min()), int(own[:, 3].max())
 
 
@@ -160,6 +160,8 @@ def _belongs(strip: Strip, host: Strip, height: float, fence: _Fence) -> bool:
     if strip.height < 0.45 * height:
         # Accents stand over the letters, and commas hang under them.
         is_level = host.top - 0.3 * height < strip.y < host.bottom + 0.15 * height
+        # A hairline may fade, and leave the foot of a 2 a blot of its own.
+        is_level |= gap < 0 and host.y_overlap(strip) > -2 and len(host.letters) < 4
     else:
         is_level = host.y_overlap(strip) > _LEAST_OVERLAP * min(height, strip.height)
     ends = min(host.right, strip.right), max(host.left, strip.left)

@@ -27,9 +27,13 @@ _DESCENDERS = frozenset("gjpqyQJ()[]{}/|@$,;_друфцщβγημρφχψ")
 # Sizes that differ by less than this share are taken for one: where a line shows its size well,
 # and where it is short or has no tall letter.
 _SAME_SIZE, _SAME_SIZE_ROUGHLY = 0.06, 0.2
-# Bold strokes are wider than the document's usual ones by this much, as a logarithm. Blur makes
-# thin strokes look wider, so their width grows only with this power of the size.
-_BOLD, _GROWTH = 0.135, 0.33
+# Regular strokes are this share of the size wide, before a scanner's blur widens them. Bold ones
+# are wider than both make them, by this logarithm.
+_STROKE, _BOLD = 0.055, 0.15
+# In points squared.
+_LEAST_BLUR = 0.13
+# In words.
+_FULL_PAGE = 150
 _ITALIC = 0.11
 # The evidence that it takes for the style to change between two words of a line.
 _CHANGE = 0.25
@@ -66,20 +70,22 @@ class Typography:
 
     def __init__(self) -> None:
         self._sizes: list[float] = []
-        # The usual weight of each page's strokes, and its number of words.
-        self._weights: list[tuple[float, int]] = []
+        # The usual blur of each page's strokes, and its number of words.
+        self._blurs: list[tuple[float, int]] = []
 
     def set_words(self, phrases: Sequence["Phrase"], scan: Scan, turn: int) -> list[list[Word]]:
         """Return runs of words, in points in the frame of `turn`."""
         runs = [_measured(phrase, words) for phrase in phrases for words in _split(phrase)]
         _size_signs(runs)
         sizes = self.snap([run.size / scan.scale for run in runs], [run.support for run in runs])
-        strokes = [_strokes(run, size, scan.scale) for run, size in zip(runs, sizes, strict=True)]
-        usual = self._usual_weight(np.vstack(strokes)[:, 0])
+        strokes = [_strokes(run, scan.scale) for run in runs]
+        excess = [s[0] ** 2 - (_STROKE * size) ** 2 for s, size in zip(strokes, sizes, strict=True)]
+        blur = self._usual_blur(np.concatenate(excess))
         found = []
-        for run, size, (weights, slants) in zip(runs, sizes, (s.T for s in strokes), strict=True):
+        for run, size, (widths, slants) in zip(runs, sizes, strokes, strict=True):
+            weights = np.log(widths / np.sqrt(blur + (_STROKE * size) ** 2))
             lengths = np.minimum([sum(map(str.isalnum, word.text)) for word in run.words], 5)
-            bold = _smoothed((weights - usual - _BOLD).clip(-0.1, 0.1) * lengths)
+            bold = _smoothed((weights - _BOLD).clip(-0.1, 0.1) * lengths)
             # A few digits or capitals may lean by their shapes alone.
             italic = _smoothed((slants - _ITALIC).clip(-0.1, 0.1) * lengths - 0.12)
             styles = zip(run.words, bold, italic, strict=True)
@@ -111,12 +117,12 @@ class Typography:
         )
         return [round(float(size), 1) for size in np.exp(values[choice])]
 
-    def _usual_weight(self, weights: Floats) -> float:
-        """Return the weight of regular type, which a page of headings alone does not show."""
-        own = float(np.percentile(weights, 30))
-        earlier = [weight for weight, count in self._weights[-10:] if count > len(weights) / 4]
-        self._weights.append((own, len(weights)))
-        return own if len(weights) > 150 else min(own, median([own, *earlier]))
+    def _usual_blur(self, blurs: Floats) -> float:
+        """Return the blur of regular type, which a page of headings alone does not show."""
+        own = max(float(np.percentile(blurs, 30)), _LEAST_BLUR)
+        earlier = [blur for blur, count in self._blurs[-10:] if count > len(blurs) / 4]
+        self._blurs.append((own, len(blurs)))
+        return own if len(blurs) > _FULL_PAGE else min(own, median([own, *earlier]))
 
 
 def _split(phrase: "Phrase") -> list[list["Reading"]]:
@@ -185,8 +191,8 @@ def _hang(text: str) -> float:
     return descent / (descent + _rise(text))
 
 
-def _strokes(run: _Run, size: float, scale: float) -> Floats:
-    """Return each word's weight, which is its ink for the length of its outline, and its slant."""
+def _strokes(run: _Run, scale: float) -> tuple[Floats, Floats]:
+    """Return the width of each word's strokes, in points, and its slant."""
     start = max(0, run.words[0].left - 1)
     shades = np.pad(run.phrase.ink.shades[:, start : run.words[-1].right + 1], 1)
     down, across = np.gradient(shades)
@@ -196,7 +202,7 @@ def _strokes(run: _Run, size: float, scale: float) -> Floats:
     lefts, rights = spans.clip(0, shades.shape[1]).T
     ink, outline, leaning, upright = totals[:, rights] - totals[:, lefts]
     width = 2 * (ink + 0.1) / (outline + 0.1) / scale
-    return np.column_stack([np.log(width) - _GROWTH * np.log(size), leaning / (upright + 0.1)])
+    return width, leaning / (upright + 0.1)
 
 
 def _smoothed(evidence: Floats) -> list[bool]:

@@ -25,3 +25,9 @@ def test_a_table_goes_by_row_however_long_its_labels():
 
 def test_the_labels_of_a_chart_do_not_interrupt_the_paragraph_beside_it():
     assert order(column("a", 0, 200), column("1", 260, 20, top=3)) == "aaaaa11111"
+
+
+def test_the_wide_spaces_of_a_justified_line_are_closed():
+    first, second = (column("b", left, 40, top=60, count=1)[0] for left in (0, 60))
+    assert order(column("a", 0, 100), [first, second]) == "aaaaabb"
+    assert second.left - first.words[0].right == 4

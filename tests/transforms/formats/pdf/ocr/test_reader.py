@@ -64,6 +64,14 @@ def test_headings_and_bullets_are_told_by_size_weight_and_shape():
     assert "\n## Harvest\n" in markdown and "- Sow the oats early\n- Weigh every plot" in markdown
 
 
+def test_the_numbers_of_a_list_are_no_bullets():
+    pdf = prose()
+    for number, item in enumerate(["Sow the oats early", "Weigh every plot", "Sweep the barn"], 1):
+        pdf.text(80, 100 + 14 * number, f"{number}.")
+        pdf.text(104, 100 + 14 * number, item)
+    assert "1. Sow the oats early\n2. Weigh every plot\n3. Sweep" in read(scanned(pdf)).markdown
+
+
 def test_lone_digits_dashes_and_separators_stay_in_their_cells():
     rows = [
         ["Crop", "Plots", "Seeds", "Loss"],

@@ -175,7 +175,10 @@ def _without_needless(dividers: list[Divider], pieces: list[Piece]) -> list[Divi
     kept: list[Divider] = []
     before = columns[0]
     for divider, column in zip(dividers, columns[1:], strict=True):
-        if not column:
+        # Text that starts at a wall needs that wall, even if it runs on over a shorter one.
+        if not column and not (
+            divider.ruled and sum(0 < p.left - divider.x < 6 for p in pieces) > 2
+        ):
             continue
         if divider.ruled:
             # Labels that cross narrow ruled columns are in none of them.

@@ -32,15 +32,31 @@ def wrapped_cells(layout: TableLayout) -> list[list[Piece]]:
     chances = judge(shipped_model(), pairs, pair_features(layout, pairs)) if pairs else np.zeros(0)
     above = {b: a for (a, b), chance in zip(pairs, chances, strict=True) if chance > 0.5}
     if layout.is_open:
-        # In a ledger, a line that has only a description belongs to the record above it.
-        in_row = Counter(piece.row for piece in layout.pieces)
-        lone = ((a, b) for a, b in pairs if in_row[b.row] == 1 and abs(a.left - b.left) < 1)
-        above |= {b: a for a, b in lone if 0 < b.first == b.last and not is_number(b.text)}
+        above |= _ledger_lines(layout, pairs)
     cells: dict[Piece, list[Piece]] = {}
     for piece in layout.pieces:
         cells[piece] = cells.pop(above[piece]) if piece in above else []
         cells[piece].append(piece)
     return list(cells.values())
+
+
+def _ledger_lines(layout: TableLayout, pairs: list[Pair]) -> dict[Piece, Piece]:
+    """Return the lines that have only a description, each with the line that it goes on from.
+
+    In the first column that could be a section's name, so the records must be spaced wider.
+    """
+    in_row = Counter(piece.row for piece in layout.pieces)
+    ys = {piece.row: piece.y for piece in layout.pieces}
+    spacing = min((ys[r] - ys.get(r - 1, -np.inf) for r in ys if in_row[r] > 1), default=0)
+    return {
+        b: a
+        for a, b in pairs
+        if in_row[b.row] == 1
+        and b.first == b.last
+        and abs(a.left - b.left) < 1
+        and not is_number(b.text)
+        if b.first or (b.y - a.y < spacing - 0.3 * layout.size and a.font == b.font)
+    }
 
 
 @cache

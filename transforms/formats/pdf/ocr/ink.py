@@ -136,14 +136,18 @@ def cut_ink(grey: Pixels, ruled: Pixels, strip: Box, turn: int) -> Ink:
     """Cut a strip out of the page, without the rules that run through it."""
     page = Box(0, 0, grey.shape[1], grey.shape[0])
 
-    def cut(margin: int) -> tuple[Pixels, NDArray[np.bool_], Box]:
-        box = strip.padded(margin).turned(-turn)
+    def cut(margin: int, tail: int = 0) -> tuple[Pixels, NDArray[np.bool_], Box]:
+        box = strip.padded(margin)
+        box.bottom += tail
+        box = box.turned(-turn)
         left, top, right, bottom = np.clip(box.edges, 0, page.edges[2:] * 2).astype(int).tolist()
         shown, rules = (np.rot90(part[top:bottom, left:right], turn) for part in (grey, ruled))
         return shown, rules > 0, Box(left, top, right, bottom).turned(turn)
 
     around, on_rule, _ = cut(_SURROUNDINGS)
     darkest, dark, middle, light, lightest = _levels(around[~on_rule], 0.015, 0.3, 0.5, 0.7, 0.985)
+    # A rule right under the letters hides their tails, which the strip then lacks.
+    tail = round(0.2 * strip.height) if on_rule[-_SURROUNDINGS:].mean() > 0.5 else 0
     on_rule[1:-1, 1:-1] = True
     rim_dark, rim, rim_light = _levels(around[~on_rule], 0.15, 0.5, 0.85, otherwise=middle)
     # Bold letters may cover half of their box, but not its rim.
@@ -151,16 +155,24 @@ def cut_ink(grey: Pixels, ruled: Pixels, strip: Box, turn: int) -> Ink:
     paper, full = (light, darkest) if is_dark else (dark, lightest)
     contrast = max(abs(paper - full), 1)
 
-    shown, on_rule, box = cut(_MARGIN)
+    shown, on_rule, box = cut(_MARGIN, tail)
     shades = (shown.astype(np.float32) - paper) / (-contrast if is_dark else contrast)
     shades = ((shades - _GRAIN) / (1 - _GRAIN)).clip(0, 1)
-    if on_rule.any():
-        # What goes on beyond a rule, as a letter's tail through an underline, is kept.
-        lifted = np.where(on_rule, np.float32(0), shades)
-        joined = cv2.morphologyEx(np.pad(lifted, 8), cv2.MORPH_CLOSE, np.ones((13, 1), np.uint8))
-        shades = np.where(on_rule, np.minimum(shades, joined[8:-8, 8:-8]), shades)
+    shades = _without_rules(shades, on_rule) if on_rule.any() else shades
     clutter = (rim_light - rim_dark) / contrast
     return Ink(shades.astype(np.float32), int(box.left), int(box.top), contrast, clutter)
+
+
+def _without_rules(shades: Shades, on_rule: NDArray[np.bool_]) -> Shades:
+    """Lift the rules from a strip's ink, and keep what shows of the letters that touch them."""
+    lifted = np.where(on_rule, np.float32(0), shades)
+    # A level rule is about as dark all along, so what is darker is a letter.
+    rows = on_rule.mean(axis=1) > 0.6
+    own = np.percentile(shades[rows], 60, axis=1, keepdims=True)
+    lifted[rows] = np.where(own < 0.7, (shades[rows] - own - _GRAIN) / (1.01 - own), 0).clip(0, 1)
+    # So is what goes on beyond the rule.
+    joined = cv2.morphologyEx(np.pad(lifted, 8), cv2.MORPH_CLOSE, np.ones((9, 1), np.uint8))
+    return np.where(on_rule, np.minimum(shades, joined[8:-8, 8:-8]), shades).astype(np.float32)
 
 
 def _levels(pixels: Pixels, *shares: float, otherwise: int = 0) -> list[int]:

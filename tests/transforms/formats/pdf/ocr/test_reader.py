@@ -72,6 +72,13 @@ def test_the_numbers_of_a_list_are_no_bullets():
     assert "1. Sow the oats early\n2. Weigh every plot\n3. Sweep" in read(scanned(pdf)).markdown
 
 
+def test_an_underline_leaves_the_tails_of_letters():
+    pdf = prose()
+    pdf.text(72, 120, "Country heading, by weight", "Helvetica-Bold", 11)
+    pdf.line(72, 121.5, 220, 121.5)
+    assert "Country heading, by weight" in read(scanned(pdf)).text
+
+
 def test_lone_digits_dashes_and_separators_stay_in_their_cells():
     rows = [
         ["Crop", "Plots", "Seeds", "Loss"],

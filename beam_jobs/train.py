@@ -2,6 +2,7 @@
 
 import argparse
 import posixpath
+import sys
 from functools import partial
 
 from beam_jobs.pipelines.labelled import add_labelled_data, map_pages
@@ -12,6 +13,7 @@ _RULES = {
     "patent": "with the patent's boundary search",
     "tuned": "with the tuned search (the default)",
 }
+_MISSES_SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
     from transforms.content.model import default_model, read_model
     from transforms.resources import load_resource
     from transforms.training.examples import make_examples
+    from transforms.training.misses import missed_labels
 
     folder, name = posixpath.split(_checked_output(args.output))
     base = None
@@ -69,7 +72,24 @@ def run(args: argparse.Namespace) -> int:
     credit = "\n".join(filter(None, [model.credit, args.credit]))
     storage.write_file(folder, name, replace(model, credit=credit).to_bytes())
     print(f"Saved {args.output}; use it with --model.")
+    _report_misses(list(missed_labels(model, examples)), None if base else args.output)
     return 0
+
+
+def _report_misses(misses: list[str], new_model: str | None) -> None:
+    """Name the labels that do not hold. A new model may miss thousands, so only its first."""
+    if not misses:
+        return
+    shown = misses[:_MISSES_SHOWN] if new_model else misses
+    lines = [f"Labels that do not hold: {len(misses):,}", *(f"  {miss}" for miss in shown)]
+    if len(shown) < len(misses):
+        lines.append(f"  and {len(misses) - len(shown):,} more")
+    if new_model:
+        lines.append(
+            "A new model learns what most pages have in common. To make every label hold, "
+            f"train on the same data again with --base {new_model}."
+        )
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def _checked_output(output: str) -> str:

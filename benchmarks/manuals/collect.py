@@ -12,6 +12,7 @@ import subprocess
 import tomllib
 import zlib
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,8 @@ from transforms.formats.html.parse import parse_html
 from transforms.formats.html.xpaths import XPaths
 
 PAGES_A_PACKAGE = {"train": 24, "tune": 40, "test": 60}
+# Chapters that are mostly a list of links are rare and hard, so training gets more of them.
+LISTS_A_PACKAGE, LIST_SHARE, MOST_PAGES_READ = 8, 0.35, 150
 # Smaller pages are redirects, and larger ones would take most of the time.
 LEAST_CONTENT, MOST_BYTES = 150, 300_000
 # Of an element's marks, the last here counts.
@@ -46,7 +49,7 @@ def unpacked(package, folder):
 
 
 def labelled_blocks(data, manual):
-    """Return the page's `blocks` label, or None if it has next to no content."""
+    """Return the page's `blocks` label and whether its content is mostly links, or None."""
     page = LexborHTMLParser(data.decode(errors="replace"))
     for number, mark in enumerate(MARKS, 1):
         for element in page.css(manual[mark]) if mark in manual else ():
@@ -69,29 +72,43 @@ def labelled_blocks(data, manual):
     if content.sum() < LEAST_CONTENT:
         return None
     xpaths, is_known = XPaths(tree), content + menus > layout.sizes[layout.leaves] / 2
-    return [
+    is_list = content @ features.column("in_link")[layout.leaves] > LIST_SHARE * content.sum()
+    blocks = [
         {"xpath": xpaths[node], "run": run, "kept": bool(kept)}
         for (node, run), kept, known in zip(
             run_names(features), content > menus, is_known, strict=True
         )
         if known
     ]
+    return blocks, is_list
 
 
-def sample(package, manual, folder):
-    root, rows = unpacked(package, folder), []
+def labelled_pages(package, manual, folder):
+    """Yield rows in an order that is fixed but arbitrary, each with whether it is a list."""
+    root = unpacked(package, folder)
     names = [f"/{path.relative_to(root)}" for path in root.rglob("*.html") if not path.is_symlink()]
     for name in sorted(names, key=lambda name: zlib.crc32(name.encode())):
         path = root / name[1:]
-        if not (re.search(manual["pages"], name) and path.is_file()):
-            continue
-        data = path.read_bytes()
-        if len(data) <= MOST_BYTES and (blocks := labelled_blocks(data, manual)):
-            url = f"https://{manual['site']}{name}"
-            row = {"id": package + name, "url": url, "page_type": manual["generator"]}
-            rows.append({**row, "html": data, "blocks": blocks})
-            if len(rows) == PAGES_A_PACKAGE[manual["use"]]:
-                break
+        if re.search(manual["pages"], name) and path.stat().st_size <= MOST_BYTES:
+            data = path.read_bytes()
+            if labelled := labelled_blocks(data, manual):
+                row = {
+                    "id": package + name,
+                    "url": f"https://{manual['site']}{name}",
+                    "page_type": "documentation",
+                    "generator": manual["generator"],
+                    "html": data,
+                    "blocks": labelled[0],
+                }
+                yield row, labelled[1]
+
+
+def sample(package, manual, folder):
+    pages = labelled_pages(package, manual, folder)
+    rows = [row for row, _ in islice(pages, PAGES_A_PACKAGE[manual["use"]])]
+    if manual["use"] == "train":
+        lists = (row for row, is_list in islice(pages, MOST_PAGES_READ) if is_list)
+        rows += islice(lists, LISTS_A_PACKAGE)
     return rows
 
 

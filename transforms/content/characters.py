@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transforms.content.arrays import Floats, Ints
-from transforms.text.scripts import UNSPACED, code_ranges
 
 Hashes = NDArray[np.uint32]
 
 SPACE, SYMBOL, STOP, COMMA, CURRENCY, DIGIT, LETTER, CAPITAL, SPACELESS = range(9)
 KIND_COUNT = 9
 # How much text each kind stands for: a Han or kana character says about as much as three letters.
-SIZES = np.array([0, 1, 1, 1, 1, 1, 1, 1, 3.0])
+SIZES = np.array([0, 1, 1, 1, 1, 1, 1, 1, 3], np.float32)
+# Thai, Lao, Myanmar, Khmer, kana and Han. Trained models depend on these exact ranges.
+_SPACELESS_RANGES = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF))
 
 
 def scramble(numbers: NDArray[np.integer], salt: int) -> Hashes:
@@ -30,7 +31,7 @@ def _tables() -> tuple[NDArray[np.uint8], Hashes]:
     kinds[np.strings.isalpha(characters)] = LETTER
     capitals = np.flatnonzero(np.strings.isupper(characters))
     kinds[capitals] = CAPITAL
-    for first, last in code_ranges(UNSPACED):
+    for first, last in _SPACELESS_RANGES:
         kinds[first : last + 1] = SPACELESS
     kinds[np.strings.isdecimal(characters)] = DIGIT
     kinds[np.strings.isspace(characters)] = SPACE
@@ -74,7 +75,8 @@ class Characters:
         count = len(self.offsets) - 1
         slots = np.repeat(np.arange(count) * KIND_COUNT, np.diff(self.offsets))
         slots += self.kinds[: len(slots)]
-        return np.bincount(slots, minlength=count * KIND_COUNT).reshape(-1, KIND_COUNT) * 1.0
+        counts = np.bincount(slots, minlength=count * KIND_COUNT)
+        return counts.reshape(-1, KIND_COUNT).astype(np.float32)
 
     def words(self, *, identifiers: bool = False) -> tuple[Ints, Hashes]:
         """Return each word's string and its hash, without regard to case.

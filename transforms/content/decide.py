@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from transforms.content.arrays import Flags, Floats, Ints, covered, group_sums, range_sums
+from transforms.content.attachments import with_attachments
 from transforms.content.boundaries import find_boundaries
 from transforms.content.features import NodeFeatures
 from transforms.content.layout import TAG_NUMBERS, UnitTree
@@ -14,13 +15,17 @@ from transforms.network import probabilities
 Rule = Literal["tuned", "patent", "none"]
 # However little a page offers, a run less likely than this is not content.
 _LOWEST_CUT = 0.12
-# Twins settle doubtful runs; they do not overturn a clear one, such as "Advertisement".
+# Blocks made by the same template usually share a verdict, but may not overturn a clear one.
 _MOST_PULL = 3.0
 # In a long document, a doubtful run is more often a hole in the text than boilerplate.
 _LEEWAY_GROWTH = 0.6
 _LONG_CONTENT = 10_000
 # A listing, or a table with headers, inside the content is dropped only below this margin.
 _CLEARLY_NOT = -2.0
+_CLEARLY = 2.0
+_ROOT = np.zeros(1, np.intp)
+# Hidden blocks with more of the content than this are the page itself, which a script shows.
+_MOST_WITHDRAWN = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,16 @@ class Thresholds:
     island_share: float = 0.03
     # and its mean is less than this above the cut.
     island_strength: float = 0.5
+    # Runs between kept ones are left out only if together they are further than this below it,
+    gap_leeway: float = 0.0
+    # and a heading, term or label before a kept run only if it is further than this.
+    lead_leeway: float = 4.0
+    # In a block that holds all the kept runs and is not the whole page, the leeway is this.
+    frame_leeway: float = 0.0
+    # Whether the headline, too, goes with the text that follows it.
+    keeps_headline: bool = False
+    # Whether gaps, leads, header rows, footnotes and withdrawn blocks are seen to at all.
+    mends: bool = True
 
 
 class Decision(NamedTuple):
@@ -77,6 +92,10 @@ def decide(
     inside = covered(boundaries, layout.ends)
     leeway = limits.leeway + _LEEWAY_GROWTH * np.log1p(content.sum() / _LONG_CONTENT)
     kept_runs = inside & is_run & (margins >= -leeway)
+    if limits.mends:
+        kept_runs = _mended(features, kept_runs, margins, limits)
+        boundaries = _around(kept_runs, boundaries, layout)
+        inside = covered(boundaries, layout.ends)
     kept = inside & (layout.subtree_sums(kept_runs) > 0)
     boundaries = _tightened(boundaries, np.flatnonzero(kept_runs), layout)
     # Banners stand directly in the body.
@@ -85,6 +104,63 @@ def decide(
         kept |= covered(wholes, layout.ends) & (features.column("hidden") < 1)
         boundaries = _outermost(np.sort(np.append(boundaries, wholes)), layout)
     return Decision(verdicts, boundaries, kept)
+
+
+def overruled(decision: Decision, kept_runs: Flags, layout: UnitTree) -> Decision:
+    """Return the decision that keeps just these runs, with boundaries that fit them."""
+    is_kept = np.bincount(layout.leaves, kept_runs, len(layout)) > 0
+    boundaries = _around(is_kept, decision.boundaries, layout)
+    kept = covered(boundaries, layout.ends) & (layout.subtree_sums(is_kept) > 0)
+    verdicts = decision.verdicts.copy()
+    moved = layout.leaves[kept_runs != decision.kept[layout.leaves]]
+    verdicts[moved] = is_kept[moved]
+    return Decision(verdicts, boundaries, kept)
+
+
+def _mended(features: NodeFeatures, kept_runs: Flags, margins: Floats, limits: Thresholds) -> Flags:
+    """Add what belongs with the kept runs, and take away what the page has withdrawn."""
+    layout, leaves = features.layout, features.layout.leaves
+    withdrawn = _withdrawn_runs(features, kept_runs)
+    kept_runs[withdrawn] = False
+    may_lead = margins >= -limits.lead_leeway
+    kept_runs = with_attachments(features, kept_runs, may_lead, limits.keeps_headline)
+    if limits.frame_leeway and (frame := _tightened(_ROOT, np.flatnonzero(kept_runs), layout)[0]):
+        in_frame = leaves[(leaves >= frame) & (leaves < layout.ends[frame])]
+        kept_runs[in_frame] |= margins[in_frame] >= -limits.frame_leeway
+    if limits.gap_leeway:
+        kept_runs[leaves] = _without_weak_gaps(
+            kept_runs[leaves], margins[leaves], limits.gap_leeway
+        )
+    kept_runs[withdrawn] = False
+    return kept_runs
+
+
+def _withdrawn_runs(features: NodeFeatures, kept_runs: Flags) -> Ints:
+    layout, leaves = features.layout, features.layout.leaves
+    if not len(features.withdrawn):
+        return leaves[:0]
+    runs: Ints = leaves[covered(features.withdrawn, features.nodes.ends)[layout.cores[leaves]]]
+    is_page = layout.sizes[runs] @ kept_runs[runs] > _MOST_WITHDRAWN * (layout.sizes @ kept_runs)
+    return runs[:0] if is_page else runs
+
+
+def _around(kept_runs: Flags, boundaries: Ints, layout: UnitTree) -> Ints:
+    """Return the boundaries that still hold a kept run, and new ones for the runs outside them."""
+    counts = layout.subtree_sums(
+        np.stack([kept_runs, layout.ends == np.arange(len(layout)) + 1], 1)
+    )
+    is_whole = counts[:, 0] == counts[:, 1]
+    return _outermost(
+        np.union1d(boundaries[counts[boundaries, 0] > 0], np.flatnonzero(is_whole)), layout
+    )
+
+
+def _without_weak_gaps(kept: Flags, margins: Floats, leeway: float) -> Flags:
+    """Fill each gap between kept runs unless there is enough evidence against it."""
+    gaps = kept.cumsum()
+    is_weak = group_sums(gaps, -margins * ~kept) < leeway
+    filled: Flags = kept | (is_weak & (gaps > 0) & (gaps < gaps[-1]))
+    return filled
 
 
 def _tightened(boundaries: Ints, kept_runs: Ints, layout: UnitTree) -> Ints:
@@ -110,8 +186,22 @@ def _margins(features: NodeFeatures, odds: Floats, limits: Thresholds) -> Floats
     order = np.argsort(-chances, kind="stable")
     hits = np.cumsum((chances * sizes)[order])
     cut = max((hits / (np.cumsum(sizes[order]) + hits[-1])).max(), _LOWEST_CUT)
-    margins: Floats = odds - np.log(cut / (1 - cut)) - limits.strictness
+    cuts = np.log(cut / (1 - cut))
+    if limits.mends:
+        cuts = np.where(outside_declared(features, odds), max(cuts, 0), cuts)
+    margins: Floats = odds - cuts - limits.strictness
     return margins
+
+
+def outside_declared(features: NodeFeatures, odds: Floats) -> Flags:
+    """Flag the runs outside the page's `main` or `article`, if that has clear content.
+
+    The page has said where its content is, so these runs get no benefit of the doubt.
+    """
+    is_run = features.column("is_run") > 0
+    is_inside = (features.column("in_main") > 0.5) | (features.column("in_own_article") > 0.5)
+    outside: Flags = is_run & ~is_inside & (odds[is_run & is_inside] > _CLEARLY).any()
+    return outside
 
 
 def _wholes(features: NodeFeatures, kept_runs: Flags, inside: Flags, margins: Floats) -> Ints:
@@ -143,4 +233,4 @@ def _wholes(features: NodeFeatures, kept_runs: Flags, inside: Flags, margins: Fl
 
 def _outermost(units: Ints, layout: UnitTree) -> Ints:
     reach = np.maximum.accumulate(layout.ends[units])
-    return units.compress(np.append(True, units[1:] >= reach[:-1]))
+    return units.compress(np.append(True, units[1:] >= reach[:-1])[: len(units)])

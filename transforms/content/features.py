@@ -13,6 +13,7 @@ from transforms.content.layout import TAG_NUMBERS, TAGS, Nodes, UnitTree, lay_ou
 from transforms.content.links import LINK_KINDS, Links, Notes, find_notes, read_links
 from transforms.content.places import PLACE_NAMES, describe_places
 from transforms.content.tokens import Bag, buckets_of, read_names, word_bag
+from transforms.content.withdrawn import withdrawn_blocks
 
 # A unit's share of text under these tags.
 _UNDER = {
@@ -96,6 +97,7 @@ _UNDER_NAMES = [f"in_{name}" for name in (*_UNDER, *LINK_KINDS)]
 _SHARE_NAMES = (*_UNDER_NAMES, *_KIND_SHARES, *_RUN_SHARES)
 FEATURE_NAMES = (*_SHARE_NAMES, *_COUNTED, *PLACE_NAMES)
 COLUMNS = {name: column for column, name in enumerate(FEATURE_NAMES)}
+_COUNTS = slice(len(_SHARE_NAMES), len(_SHARE_NAMES) + len(_COUNTED))
 _SMALL_SHARES = [
     COLUMNS[name]
     for name in (*_KIND_SHARES, "title_words", "description_words", "teaser_link", "linked_heading")
@@ -117,6 +119,8 @@ _PROSE_SIZE = 80
 # A link this long is another page's headline rather than a menu entry.
 _TEASER_SIZE = 25
 _WORD_SLOTS = 1 << 14
+# Bounds the memory that a very long page takes.
+_SUMS_AT_ONCE = 1 << 18
 
 
 @dataclass(slots=True)
@@ -134,10 +138,17 @@ class NodeFeatures:
     twins: Ints
     signatures: Hashes
     notes: Notes
+    # The nodes of blocks that are hidden for good or hold an advert.
+    withdrawn: Ints
 
     def column(self, name: str) -> Floats:
         """Return one feature of every unit."""
         return self.table[:, COLUMNS[name]]
+
+    def heading_shares(self) -> Floats:
+        """Return the share of each unit's text that is in a heading of any level."""
+        shares: Floats = self.column("in_h1") + self.column("in_h2") + self.column("in_subheading")
+        return shares
 
 
 def featurize(tree: NodeTree) -> NodeFeatures:
@@ -146,12 +157,14 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     layout = lay_out(nodes, tree.body)
     declared = read_declared(tree, nodes)
     page = np.array(declared.kinds, np.float32)
-    table = np.empty((len(layout), len(FEATURE_NAMES)), np.float32)
+    # One row for each feature, so that each is filled in and read in one sweep.
+    rows = np.zeros((len(FEATURE_NAMES), len(layout)), np.float32)
+    table = rows.T
     if not len(layout):
         empty = Bag(layout.leaves, layout.leaves, layout.sizes)
         none = layout.leaves
-        signatures, notes = none.astype(np.uint32), Notes(none, none, none)
-        return NodeFeatures(nodes, layout, table, page, empty, empty, none, signatures, notes)
+        rest = empty, empty, none, none.astype(np.uint32), Notes(none, none, none), none
+        return NodeFeatures(nodes, layout, table, page, *rest)
 
     text_units = layout.unit_of_node[nodes.text_nodes]
     owners, hashes = nodes.characters.words()
@@ -161,48 +174,61 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     paths = path_sums(scramble(templates, 5) >> np.uint32(8), layout.ends)
     twins = np.unique(paths, return_inverse=True)[1]
 
-    amounts = np.zeros((len(layout), len(_SHARE_NAMES) + len(_COUNTED)))
-    shares = dict(zip(_SHARE_NAMES, amounts.T, strict=False))
+    named = dict(zip(FEATURE_NAMES, rows, strict=True))
     links = read_links(tree, nodes)
-    _measure_runs(amounts, shares, nodes, layout, links)
-    matches = _measure_words(shares, word_units, hashes, declared, layout)
-    slots = layout.unit_of_node * (len(_COUNTED) + 1) + _COUNTED_SLOTS[nodes.tags]
-    counted = np.bincount(slots, minlength=len(layout) * (len(_COUNTED) + 1))
-    amounts[:, len(_SHARE_NAMES) :] = counted.reshape(len(layout), -1)[:, 1:]
-    totals = layout.subtree_sums(amounts)
-
-    first_count, first_place = len(_SHARE_NAMES), totals.shape[1]
-    table[:, :first_count] = totals[:, :first_count] / layout.sizes[:, None]
-    table[:, _SMALL_SHARES] = np.sqrt(np.abs(table[:, _SMALL_SHARES]))
-    table[:, first_count:first_place] = np.log1p(totals[:, first_count:].astype(np.float32))
-    places = describe_places(nodes, layout, twins, shares, matches)
-    table[:, first_place:] = np.array([places[name] for name in PLACE_NAMES], np.float32).T
-    np.minimum(table, _CEILINGS, out=table)
+    _measure_markup(rows, nodes, layout, links)
+    _measure_runs(named, nodes, layout)
+    matches = _measure_words(named, word_units, hashes, declared, layout)
+    for name, values in describe_places(nodes, layout, twins, named, matches):
+        named[name][:] = values
+    _sum_and_scale(rows, layout)
     words = word_bag(word_units, hashes)
-    notes = find_notes(tree, nodes, layout, links)
-    return NodeFeatures(nodes, layout, table, page, names, words, twins, signatures, notes)
+    notes, withdrawn = find_notes(tree, nodes, layout, links), withdrawn_blocks(tree, layout, names)
+    return NodeFeatures(
+        nodes, layout, table, page, names, words, twins, signatures, notes, withdrawn
+    )
 
 
-def _measure_runs(
-    amounts: Floats, shares: dict[str, Floats], nodes: Nodes, layout: UnitTree, links: Links
-) -> None:
-    """Fill in how much of each run's text is under each tag, of each kind and so on."""
-    leaves, text_sizes = layout.leaves, nodes.text_sizes
-    sizes = layout.sizes[leaves]
-    spoken = np.flatnonzero(text_sizes)
-    spoken_nodes = nodes.text_nodes[spoken]
-    firsts = np.searchsorted(spoken_nodes, layout.cores[leaves])
+def _measure_markup(rows: Floats, nodes: Nodes, layout: UnitTree, links: Links) -> None:
+    """Fill in how much of each run's text is under each tag and of each kind; count elements."""
+    spoken, firsts = _spoken(nodes, layout)
     bits = _UNDER_BITS[nodes.tags]
     bits[links.elements] |= np.uint32(1 << len(_UNDER)) << links.kinds
-    bits = path_fold(np.bitwise_or, bits, nodes.parents)[spoken_nodes]
+    bits = path_fold(np.bitwise_or, bits, nodes.parents)[nodes.text_nodes[spoken]]
     under = np.unpackbits(bits.astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
-    by_text = np.hstack(
-        [
-            under[:, : len(_UNDER_NAMES)] * text_sizes[spoken, None],
-            nodes.kind_counts[spoken][:, list(_KIND_SHARES.values())],
-        ]
-    )
-    amounts[leaves, : by_text.shape[1]] = np.add.reduceat(by_text, firsts)
+    by_text = np.empty((len(spoken), len(_UNDER_NAMES) + len(_KIND_SHARES)), np.float32)
+    by_text[:, : len(_UNDER_NAMES)] = under[:, : len(_UNDER_NAMES)] * nodes.text_sizes[spoken, None]
+    by_text[:, len(_UNDER_NAMES) :] = nodes.kind_counts[:, list(_KIND_SHARES.values())][spoken]
+    rows[: by_text.shape[1], layout.leaves] = np.add.reduceat(by_text, firsts).T
+    slots = _COUNTED_SLOTS[nodes.tags] * len(layout) + layout.unit_of_node
+    counted = np.bincount(slots, minlength=len(layout) * (len(_COUNTED) + 1))
+    rows[_COUNTS] = counted.reshape(-1, len(layout))[1:]
+
+
+def _spoken(nodes: Nodes, layout: UnitTree) -> tuple[Ints, Ints]:
+    """Return the text nodes that say something, and the first of them in each run."""
+    spoken = np.flatnonzero(nodes.text_sizes)
+    return spoken, np.searchsorted(nodes.text_nodes[spoken], layout.cores[layout.leaves])
+
+
+def _sum_and_scale(rows: Floats, layout: UnitTree) -> None:
+    """Give each branch the sum of what is under it, and turn amounts into shares or logarithms."""
+    branches = np.flatnonzero(layout.ends > np.arange(1, len(layout) + 1))
+    step = max(1, _SUMS_AT_ONCE // len(layout))
+    for start in range(0, _COUNTS.stop, step):
+        some = rows[start : min(start + step, _COUNTS.stop)]
+        sums = some.cumsum(axis=1, dtype=np.float64)
+        some[:, branches] += sums[:, layout.ends[branches] - 1] - sums[:, branches]
+    rows[: _COUNTS.start] /= layout.sizes.astype(np.float32)
+    rows[_SMALL_SHARES] = np.sqrt(np.abs(rows[_SMALL_SHARES]))
+    np.log1p(rows[_COUNTS], out=rows[_COUNTS])
+    np.minimum(rows, _CEILINGS[:, None], out=rows)
+
+
+def _measure_runs(shares: dict[str, Floats], nodes: Nodes, layout: UnitTree) -> None:
+    """Fill in how much of each run's text is prose, is repeated, ends a sentence and so on."""
+    leaves, sizes = layout.leaves, layout.sizes[layout.leaves]
+    spoken, firsts = _spoken(nodes, layout)
     shares["hidden"][leaves] = sizes * nodes.hidden[layout.cores[leaves]]
     plain = sizes - shares["in_link"][leaves]
     shares["prose"][leaves] = plain * np.clip(plain / _PROSE_SIZE - 0.5, 0, 1)

@@ -1,11 +1,13 @@
 """The rows that the classifier reads: a unit beside its relatives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from transforms.content.arrays import Floats, Ints, group_sums, path_fold, path_sums
 from transforms.content.features import COLUMNS, NodeFeatures
+from transforms.network import Network
 
 # What a unit is told about its ancestors, and about the runs before and after it.
 _OF_ANCESTORS = [
@@ -21,6 +23,8 @@ _OF_NEIGHBOURS = [
     ends_colon teaser_link size""".split()
 ]
 _ANCESTOR_LEVELS = 3
+# Bounds the memory that the rows of a very long page take.
+_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,24 +52,30 @@ class ClassifierInputs:
         self._before = np.searchsorted(layout.leaves, np.arange(len(layout))) - 1
         self._after = np.searchsorted(layout.leaves, layout.ends)
 
-        scores = self._lexical_scores(lexicon)
-        self._own = np.hstack([features.table, scores])
-        self._as_ancestor = np.hstack([features.table[:, _OF_ANCESTORS], scores[:, :4]])
-        as_neighbour = np.hstack([features.table[:, _OF_NEIGHBOURS], scores[:, :3]])
-        self._as_neighbour = _padded(as_neighbour[layout.leaves])
-        self._page = np.concatenate([self._as_ancestor[0], features.page])
+        # These have a row for each feature and a column for each unit.
+        table, scores = features.table.T, self._lexical_scores(lexicon)
+        self._own = table, scores
+        self._as_ancestor = np.vstack([table[_OF_ANCESTORS], scores[:4]])
+        as_neighbour = np.vstack([table[_OF_NEIGHBOURS], scores[:3]])
+        # Index -1 and the index past the end both reach the last column, which stays 0.
+        self._as_neighbour = np.zeros((len(as_neighbour), len(layout.leaves) + 1), np.float32)
+        self._as_neighbour[:, :-1] = as_neighbour[:, layout.leaves]
+        self._page = np.concatenate([self._as_ancestor[:, 0], features.page])
+
+    def score(self, network: Network) -> Floats:
+        """Return the network's log-odds for every unit."""
+        return score_in_parts(network, self.rows, len(self._features.layout))
 
     def rows(self, units: Ints) -> Floats:
         """Return one row for each of the units."""
-        return np.hstack(
-            [
-                self._own.take(units, axis=0),
-                *(self._as_ancestor.take(level[units], axis=0) for level in self._ancestors),
-                self._as_neighbour.take(self._before[units], axis=0),
-                self._as_neighbour.take(self._after[units], axis=0),
-                np.broadcast_to(self._page, (len(units), len(self._page))),
-            ]
-        )
+        parts = [
+            *(own.take(units, axis=1) for own in self._own),
+            *(self._as_ancestor.take(level[units], axis=1) for level in self._ancestors),
+            self._as_neighbour.take(self._before[units], axis=1),
+            self._as_neighbour.take(self._after[units], axis=1),
+            np.broadcast_to(self._page[:, None], (len(self._page), len(units))),
+        ]
+        return np.vstack(parts).T
 
     def _lexical_scores(self, lexicon: Lexicon) -> Floats:
         features, layout = self._features, self._features.layout
@@ -79,8 +89,7 @@ class ClassifierInputs:
         means = layout.subtree_sums(np.stack([word, path], 1) * self._run_sizes[:, None])
         mean_word, mean_path = (means / layout.sizes[:, None]).T
         above = path_fold(np.maximum, np.stack([name, -name, -step], 1), layout.parents)
-        headings = features.column("in_h2") + features.column("in_subheading")
-        is_heading = (headings + features.column("in_h1")) * self._run_sizes > 0
+        is_heading = features.heading_shares() * self._run_sizes > 0
         last_heading = np.maximum.accumulate(np.arange(count) * is_heading)
         first_word = word[layout.leaves[self._before + 1]]
         columns = [
@@ -94,9 +103,13 @@ class ClassifierInputs:
             word[last_heading],
             group_sums(features.twins, mean_word) / np.bincount(features.twins)[features.twins],
         ]
-        return np.tanh(np.array(columns, np.float32).T / 4)
+        return np.tanh(np.array(columns, np.float32) / 4)
 
 
-def _padded(rows: Floats) -> Floats:
-    """Add a row of zeros, which index -1 and the index past the end both reach."""
-    return np.vstack([rows, np.zeros_like(rows[:1])])
+def score_in_parts(network: Network, rows: Callable[[Ints], Floats], count: int) -> Floats:
+    """Run a network over the rows of the numbers below `count`."""
+    parts = [
+        network(rows(np.arange(start, min(start + _ROWS_AT_ONCE, count))))
+        for start in range(0, count, _ROWS_AT_ONCE)
+    ]
+    return np.concatenate(parts).astype(np.float64)

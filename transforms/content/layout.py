@@ -20,9 +20,9 @@ TAGS = (
     "",
     TEXT,
     *"""a article aside b blockquote br button caption code dd dialog dl dt em figcaption figure
-    footer form h1 h2 h3 h4 h5 h6 header i iframe img input label li main meta nav noscript ol p
-    pre script section select small strong summary svg table td textarea th time title tr
-    ul""".split(),
+    footer form h1 h2 h3 h4 h5 h6 header i iframe img input label li main meta nav noscript
+    ol p pre script section select small strong summary svg table td textarea th thead time title
+    tr ul""".split(),
 )
 TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
 
@@ -44,6 +44,8 @@ class Nodes:
     characters: Characters
     # For each text node, its characters by kind. All 0 where it is hidden inline.
     kind_counts: Floats
+    # The amount of text in each text node.
+    text_sizes: Floats
 
     @classmethod
     def of(cls, tree: NodeTree) -> "Nodes":
@@ -67,15 +69,8 @@ class Nodes:
         characters = Characters.of([texts[node].strip() for node in text_nodes.tolist()])
         counts = characters.count_kinds()
         counts[hidden_inline[text_nodes]] = 0
-        return cls(
-            tags, parents, ends, is_block, hidden, hidden_inline, text_nodes, characters, counts
-        )
-
-    @property
-    def text_sizes(self) -> Floats:
-        """The amount of text in each text node."""
-        sizes: Floats = self.kind_counts @ SIZES
-        return sizes
+        flags = is_block, hidden, hidden_inline
+        return cls(tags, parents, ends, *flags, text_nodes, characters, counts, counts @ SIZES)
 
 
 @dataclass(slots=True)

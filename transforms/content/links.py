@@ -12,9 +12,12 @@ from transforms.content.arrays import Ints, range_sums
 from transforms.content.layout import TAG_NUMBERS, Nodes, UnitTree
 
 # An anchor has no address, a jump stays in the page, and a near link's address is relative.
-LINK_KINDS = ("anchor", "jump", "near_link", "far_link")
+# A pager leads to the page before or after this one, or above it.
+LINK_KINDS = ("anchor", "jump", "near_link", "far_link", "pager")
 _KIND_BY_START = {"": 0, "#": 1, "http": 3, "//": 3}
-_NEAR = 2
+_NEAR, _PAGER = 2, 4
+_PAGING = frozenset("next prev previous up".split())
+_PAGING_KEYS = frozenset("npuhNPUH")
 _MARK = re.compile(r"[\[(（]?\s*(\D{0,4}\s?\d{1,3}[a-z]?|[a-z]|[ivx]+|[*†‡§※]+)\s*[\])）]?")
 _LONGEST_MARK = 8
 # A longer target is a section that the text refers to.
@@ -39,16 +42,22 @@ class Notes(NamedTuple):
 
 def read_links(tree: NodeTree, nodes: Nodes) -> Links:
     """Sort a page's links by where they lead."""
-    elements, attributes = np.flatnonzero(nodes.tags == TAG_NUMBERS["a"]), tree.attributes
-    addresses = [attributes[node].get("href") or "" for node in elements.tolist()]
+    elements = np.flatnonzero(nodes.tags == TAG_NUMBERS["a"])
+    links = [tree.attributes[node] for node in elements.tolist()]
+    addresses = [own.get("href") or "" for own in links]
     kind = _KIND_BY_START.get
-    kinds = [kind(each[:4]) or kind(each[:2]) or kind(each[:1], _NEAR) for each in addresses]
+    kinds = [
+        _PAGER
+        if own.get("rel") in _PAGING or own.get("accesskey") in _PAGING_KEYS
+        else kind(address[:4]) or kind(address[:2]) or kind(address[:1], _NEAR)
+        for own, address in zip(links, addresses, strict=True)
+    ]
     return Links(elements, addresses, np.array(kinds, np.uint32))
 
 
 def find_notes(tree: NodeTree, nodes: Nodes, layout: UnitTree, links: Links) -> Notes:
     """Follow the marks that stand in a line of text, such as "[1]", to their notes."""
-    citing, targets = _citations(tree, nodes, layout, links)
+    citing, targets = _citations(tree, layout, links)
     if not len(citing):
         return Notes(citing, citing, citing)
     leaves = layout.leaves
@@ -70,16 +79,17 @@ def find_notes(tree: NodeTree, nodes: Nodes, layout: UnitTree, links: Links) -> 
     return Notes(citing[is_note], starts[is_note], ends[is_note])
 
 
-def _citations(tree: NodeTree, nodes: Nodes, layout: UnitTree, links: Links) -> tuple[Ints, Ints]:
+def _citations(tree: NodeTree, layout: UnitTree, links: Links) -> tuple[Ints, Ints]:
     """Return the run of each mark, and the node that it leads to."""
     cited = []
-    for number in [n for n, address in enumerate(links.addresses) if "#" in address[:-1]]:
-        element = int(links.elements[number])
-        text = "".join(tree.texts[element : tree.ends[element]]).strip()
-        unit = layout.unit_of_node[element]
-        is_in_line = layout.ends[unit] == unit + 1 and layout.sizes[unit] > 2 * len(text) + 2
-        if len(text) <= _LONGEST_MARK and is_in_line and _MARK.fullmatch(text):
-            cited.append((unit, unquote(links.addresses[number].partition("#")[2])))
+    for element, address in zip(links.elements.tolist(), links.addresses, strict=True):
+        if "#" in address:
+            text = "".join(tree.texts[element : tree.ends[element]]).strip()
+            if len(text) <= _LONGEST_MARK and _MARK.fullmatch(text):
+                unit = layout.unit_of_node[element]
+                # A number alone in its run is a page of a list, or a note's link back.
+                if layout.ends[unit] == unit + 1 and layout.sizes[unit] > len(text) + 1:
+                    cited.append((unit, unquote(address.partition("#")[2])))
     named: dict[str | None, int] = {}
     for node in range(len(tree.tags) - 1, tree.body, -1) if cited else ():
         if own := tree.attributes[node]:

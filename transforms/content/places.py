@@ -1,5 +1,7 @@
 """Features that say where a unit stands among the others."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from transforms.content.arrays import Floats, Ints, group_sums, nearest, path_fold, path_sums
@@ -17,14 +19,14 @@ PLACE_NAMES = (
 
 def describe_places(
     nodes: Nodes, layout: UnitTree, twins: Ints, amounts: dict[str, Floats], matches: list[Floats]
-) -> dict[str, Floats]:
-    """Return `PLACE_NAMES`. `amounts` has each run's text of each sort, and 0 for a branch."""
+) -> Iterator[tuple[str, Floats]]:
+    """Yield `PLACE_NAMES`. `amounts` has each run's text of each sort, and 0 for a branch."""
     parents, ends, sizes = layout.parents, layout.ends, layout.sizes
     count, numbers = len(layout), np.arange(len(layout))
     is_run = (ends == numbers + 1) * 1.0
     prose, title_match, description_match = amounts["prose"], *matches
     text_before, prose_before, runs_before, links_before, h1_before = (
-        np.append(0, values.cumsum())
+        np.append(0, values.cumsum(dtype=np.float64))
         for values in (sizes * is_run, prose, is_run, amounts["in_link"], amounts["in_h1"] > 0)
     )
     all_text, all_prose = sizes[0], prose_before[-1] + 1
@@ -43,46 +45,48 @@ def describe_places(
     inherited = [container, twin_siblings * (1 - is_run), link_share * (sizes < 0.3 * all_text)]
     above = path_fold(np.maximum, np.stack(inherited, 1), parents)
 
-    prominence = 0.4 * amounts["in_h1"] + 0.15 * (amounts["in_h2"] - amounts["in_link"])
-    headline = int(np.argmax(title_match + (prominence - 0.3 * amounts["hidden"]) / sizes + is_run))
+    # Rounding breaks ties between these, and trained models depend on how it does.
+    in_h1, in_h2, in_link, hidden = (
+        amounts[name].astype(np.float64) for name in ("in_h1", "in_h2", "in_link", "hidden")
+    )
+    prominence = 0.4 * in_h1 + 0.15 * (in_h2 - in_link)
+    headline = int(np.argmax(title_match + (prominence - 0.3 * hidden) / sizes + is_run))
     # The lead is the prose that the description quotes, or else the first after the headline.
     soon = np.exp(-np.abs(prose_before[:-1] - prose_before[headline]) / 300) * (numbers > headline)
-    is_prose = (prose - 0.5 * amounts["hidden"]).clip(0) / sizes
+    is_prose = (prose - 0.5 * hidden).clip(0) / sizes
     lead = int(np.argmax(is_prose * (description_match + 0.1 * soon) + is_run))
     articles = nearest(nodes.tags == TAG_NUMBERS["article"], nodes.parents)[layout.cores]
     is_own_article = (articles == articles[headline]) | (articles == articles[lead])
 
-    places = {
-        "size": np.log(sizes),
-        "page_share": np.sqrt(sizes / all_text),
-        "prose_share": np.sqrt((prose_before[ends] - prose_before[:-1]) / all_prose),
-        "runs": np.log(runs),
-        "run_size": np.log(sizes / runs),
-        "children": np.log1p(np.bincount(parents[1:], minlength=count)),
-        "is_run": is_run,
-        "is_bare_text": 1.0 - nodes.is_block[layout.node_starts],
-        "depth": np.log(depths),
-        "text_before": text_before[:-1] / all_text,
-        "text_after": 1 - text_before[ends] / all_text,
-        "prose_before": np.sqrt(prose_before[:-1] / all_prose),
-        "prose_after": np.sqrt(1 - prose_before[ends] / all_prose),
-        "share_of_parent": sizes / sizes[parents],
-        "place_in_parent": (numbers - parents) / (ends[parents] - parents),
-        "twins": np.log(twin_count),
-        "twin_share": np.sqrt(twin_sizes / all_text),
-        "twin_size": np.log(twin_sizes / twin_count),
-        "twin_links": group_sums(twins, link_share) / twin_count,
-        "twin_siblings": twin_siblings,
-        "title_match": title_match,
-        "description_match": np.sqrt(description_match),
-        "best_container": above[:, 0],
-        "own_container": container[parents],
-        "most_twins_above": above[:, 1],
-        "most_links_above": above[:, 2],
-        "in_own_article": (articles > 0) * is_own_article * 1.0,
-        "in_other_article": (articles > 0) * ~is_own_article * 1.0,
-        "headlines_passed": (h1_before[1:] - h1_before[headline + 1]).clip(0, 2),
-    }
+    yield "size", np.log(sizes)
+    yield "page_share", np.sqrt(sizes / all_text)
+    yield "prose_share", np.sqrt((prose_before[ends] - prose_before[:-1]) / all_prose)
+    yield "runs", np.log(runs)
+    yield "run_size", np.log(sizes / runs)
+    yield "children", np.log1p(np.bincount(parents[1:], minlength=count))
+    yield "is_run", is_run
+    yield "is_bare_text", 1.0 - nodes.is_block[layout.node_starts]
+    yield "depth", np.log(depths)
+    yield "text_before", text_before[:-1] / all_text
+    yield "text_after", 1 - text_before[ends] / all_text
+    yield "prose_before", np.sqrt(prose_before[:-1] / all_prose)
+    yield "prose_after", np.sqrt(1 - prose_before[ends] / all_prose)
+    yield "share_of_parent", sizes / sizes[parents]
+    yield "place_in_parent", (numbers - parents) / (ends[parents] - parents)
+    yield "twins", np.log(twin_count)
+    yield "twin_share", np.sqrt(twin_sizes / all_text)
+    yield "twin_size", np.log(twin_sizes / twin_count)
+    yield "twin_links", group_sums(twins, link_share) / twin_count
+    yield "twin_siblings", twin_siblings
+    yield "title_match", title_match
+    yield "description_match", np.sqrt(description_match)
+    yield "best_container", above[:, 0]
+    yield "own_container", container[parents]
+    yield "most_twins_above", above[:, 1]
+    yield "most_links_above", above[:, 2]
+    yield "in_own_article", (articles > 0) * is_own_article * 1.0
+    yield "in_other_article", (articles > 0) * ~is_own_article * 1.0
+    yield "headlines_passed", (h1_before[1:] - h1_before[headline + 1]).clip(0, 2)
     for name, landmark in (("headline", headline), ("lead", lead)):
         holds = (numbers <= landmark) & (ends > landmark)
         scope = nearest(holds, parents)
@@ -96,5 +100,4 @@ def describe_places(
             np.log1p(depths[landmark] - depths[scope]),
             (twins == twins[landmark]) * 1.0,
         )
-        places.update(zip((f"{bearing}_{name}" for bearing in _BEARINGS), bearings, strict=True))
-    return places
+        yield from zip((f"{bearing}_{name}" for bearing in _BEARINGS), bearings, strict=True)

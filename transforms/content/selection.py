@@ -1,22 +1,21 @@
 """Chooses the nodes of a document that go into its outline."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from schemas.nodes import TEXT, NodeTree
 from transforms.content.arrays import Flags, Floats, covered, range_sums
-from transforms.content.decide import Decision, Thresholds, decide
+from transforms.content.decide import Decision
 from transforms.content.features import NodeFeatures, featurize
+from transforms.content.judge import judge
 from transforms.content.layout import TAG_NUMBERS
 from transforms.content.model import ContentModel
 from transforms.content.node_rows import node_rows
 from transforms.content.settings import ContentSettings
 from transforms.formats.html.xpaths import XPaths
 from transforms.network import probabilities
-
-_FAVOR = {"balance": 0.0, "precision": -1.0, "recall": 1.2}
 
 
 @dataclass(slots=True)
@@ -47,13 +46,7 @@ def select_content(
     layout = features.layout
     if not len(layout):
         return select_all(tree, with_rows)
-    limits = Thresholds() if settings.boundary_rule == "patent" else model.thresholds
-    if settings.body_threshold is not None:
-        limits = replace(limits, body=settings.body_threshold)
-    if settings.other_threshold is not None:
-        limits = replace(limits, other=settings.other_threshold)
-    decision = decide(features, scores, settings.boundary_rule, limits, _FAVOR[settings.favor])
-
+    scores, decision = judge(model, tree.format, features, scores, settings)
     keep: list[bool] = _node_flags(tree, features, decision).tolist()
     xpaths = XPaths(tree)
     tops = layout.node_starts[decision.boundaries]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from schemas.nodes import NodeTree
-from transforms.content.arrays import Floats, Ints, range_sums
+from transforms.content.arrays import Flags, Floats, Ints, range_sums
 from transforms.content.characters import Characters, Hashes, scramble
 from transforms.content.layout import Nodes, UnitTree
 
@@ -22,6 +22,13 @@ _HAS_NAMING_ATTRIBUTE = frozenset(_NAMING_ATTRIBUTES)
 def buckets_of(hashes: Hashes) -> Ints:
     """Return the weight that each hash is kept under."""
     return ((hashes * np.uint32(0x9E3779B1)) >> np.uint32(32 - BUCKET_BITS)).astype(np.intp)
+
+
+def bucket_flags(names: str) -> Flags:
+    """Flag the buckets of some words, as they are hashed in class names."""
+    flags = np.zeros(BUCKETS, np.bool_)
+    flags[buckets_of(Characters.of([names]).words(identifiers=True)[1])] = True
+    return flags
 
 
 @dataclass(slots=True)

@@ -63,6 +63,13 @@ def fit_bayes(rows: Floats, labels: Flags, weights: Floats, seed: int) -> Networ
     return _unscaled([_calibrated(odds[1] - odds[0], rows, labels, weights)], low, scale)
 
 
+def fit_logistic(rows: Floats, labels: Flags, weights: Floats) -> Network:
+    """Fit a strongly regularised logistic regression, for few rows of many features."""
+    centre, scale = rows.mean(axis=0), rows.std(axis=0) + 0.05
+    fitted = LogisticRegression(C=0.02, max_iter=300).fit((rows - centre) / scale, labels, weights)
+    return _unscaled([(fitted.coef_.T, fitted.intercept_)], centre, scale)
+
+
 def _calibrated(
     slopes: Floats, rows: Floats, labels: Flags, weights: Floats
 ) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """Training examples: a page's features with a label and a weight for each unit."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -11,8 +12,8 @@ from transforms.content.characters import Characters
 from transforms.content.features import NodeFeatures, featurize
 from transforms.content.run_texts import run_texts
 from transforms.settings import Settings
-from transforms.training.copies import copy_of, small_page_runs
-from transforms.training.labels import run_labels
+from transforms.training.copies import copy_of, small_page_runs, tiny_page_runs
+from transforms.training.labels import absent_blocks, run_labels
 from transforms.training.omissions import omitted_runs
 from transforms.training.pages import LabelledPage
 
@@ -22,6 +23,17 @@ _BRANCH_WEIGHT = 0.15
 _SNIPPET_WEIGHT = 0.45
 _BARE_WEIGHT = 0.15
 _SMALL_WEIGHT = 0.25
+_TINY_WEIGHT = 0.15
+_LETTERS_SHOWN = 60
+
+
+class LabelledBlocks(NamedTuple):
+    """How to name a page's blocks to the person who labelled them."""
+
+    # The start of each run.
+    texts: list[str]
+    # Labelled blocks that the page does not have.
+    absent: list[str]
 
 
 @dataclass(slots=True)
@@ -41,6 +53,11 @@ class Example:
     units: Ints
     labels: Flags
     weights: Floats
+    is_manual: bool
+    # Whether the labels name blocks or elements, and so were not aligned or guessed.
+    is_exact: bool
+    # None where the labels are not meant to hold block by block.
+    blocks: LabelledBlocks | None = None
 
 
 def site_of(url: str | None) -> str:
@@ -53,7 +70,7 @@ def site_of(url: str | None) -> str:
 
 
 def make_examples(page: LabelledPage, as_labelled: bool = False) -> list[Example]:
-    """Return the page's example, and those of its content alone and of a small page like it.
+    """Return the page's example, and those of its content alone and of smaller pages like it.
 
     With `as_labelled`, return only the first, and doubt none of its labels.
     """
@@ -61,15 +78,21 @@ def make_examples(page: LabelledPage, as_labelled: bool = False) -> list[Example
     features = featurize(tree)
     if not len(features.layout):
         raise DocumentError("no_content", "the page has no text")
-    shares = run_labels(page.labels, page.data, tree, features, run_texts(tree, features))
+    texts = run_texts(tree, features)
+    shares = run_labels(page.labels, page.data, tree, features, texts)
     if page.labels.are_text and not as_labelled:
         shares[omitted_runs(features, shares >= 0.5)] = np.nan
     weight = _SNIPPET_WEIGHT if page.labels.are_snippets else 1.0
     examples = [_example(page, features, shares, weight, is_copy=False)]
+    if as_labelled or page.labels.are_exact:
+        starts = [text[:_LETTERS_SHOWN] for text in texts]
+        examples[0].blocks = LabelledBlocks(starts, absent_blocks(page.labels, tree, features))
+    if as_labelled:
+        examples[0].features = features  # with the text, by which the model will know the page
     if (shares >= 0.5).any() and not (as_labelled or page.labels.are_snippets):
         random, is_main = np.random.default_rng(len(tree.tags)), shares >= 0.5
-        small = small_page_runs(features, is_main, random)
-        for runs, weight in ((is_main, _BARE_WEIGHT), (small, _SMALL_WEIGHT)):
+        small, tiny = (cut(features, is_main, random) for cut in (small_page_runs, tiny_page_runs))
+        for runs, weight in ((is_main, _BARE_WEIGHT), (small, _SMALL_WEIGHT), (tiny, _TINY_WEIGHT)):
             copy = featurize(copy_of(tree, features, runs, random))
             # Runs join when the block between them is cut, and their labels no longer fit.
             if len(copy.layout.leaves) == runs.sum():
@@ -101,5 +124,7 @@ def _example(
     site = site_of(page.url) or page.name
     sampled = units, labels[units], weights[units] / chances[units]
     return Example(
-        page.name, page.collection, site, page.format, features, shares, is_copy, *sampled
+        *(page.name, page.collection, site, page.format, features, shares, is_copy, *sampled),
+        is_manual=(page.page_type or "").lower() == "documentation",
+        is_exact=page.labels.are_exact,
     )

@@ -11,17 +11,20 @@ from schemas.errors import UsageError
 from transforms.content.arrays import Flags, Floats, Ints
 from transforms.content.decide import Rule, Thresholds
 from transforms.content.inputs import ClassifierInputs, Lexicon
-from transforms.content.model import ContentModel, score_rows
+from transforms.content.model import ContentModel
 from transforms.network import mean_network
 from transforms.training.classifiers import CLASSIFIERS
 from transforms.training.examples import Example
 from transforms.training.lexicon import fit_lexicon, token_rows
+from transforms.training.manuals import can_learn_manuals, fit_manuals
 from transforms.training.tuning import HeldOut, mean_f1, tune
 
 FOLDS = 5
 # This share of the rows is seen again with no known word or no known name, as on a site in
 # another language or with generated class names.
 _BLIND_SHARE = 0.25
+# Where manuals have their own classifier, they may not bend the general one far.
+_MANUAL_WEIGHT = 0.3
 
 
 class Trained(NamedTuple):
@@ -45,49 +48,69 @@ def fit_model(
     folds = _folds([example.site if by_site else example.name for example in examples])
     fold_numbers = np.unique(folds).tolist()
 
-    tokens = {n: token_rows(example) for n, example in enumerate(examples) if not example.is_copy}
-    lexicons = []
-    for fold in fold_numbers:
-        lexicons.append(fit_lexicon([rows for n, rows in tokens.items() if folds[n] != fold]))
-        step()
-    del tokens
-
-    pages = Counter(example.collection for example in examples if not example.is_copy)
-    random = np.random.default_rng(0)
-    parts = [
-        # A small input counts for more than its size, so that its kind of page is learnt.
-        _rows(example, lexicons[fold], pages[example.collection] ** -0.5, random)
-        for example, fold in zip(examples, folds, strict=True)
-    ]
-    row_folds = np.repeat(folds, [len(labels) for _, labels, _ in parts])
-    rows, labels, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
-    del parts
-    networks, held_out = [], []
+    lexicons = _fit_lexicons(examples, folds, step)
+    has_manuals = classifier == "mlp" and can_learn_manuals(examples)
+    rows, labels, weights, row_folds = _all_rows(examples, folds, lexicons, has_manuals)
+    networks = []
     for fold in fold_numbers:
         used = row_folds != fold
         if labels[used].all():
             raise UsageError("the labels mark everything as content; label some boilerplate too")
         scaled = (weights[used] / weights[used].mean()).astype(np.float32)
         networks.append(CLASSIFIERS[classifier](rows[used], labels[used], scaled, fold))
-        for example in (examples[n] for n in np.flatnonzero(folds == fold)):
-            if not example.is_copy:
-                inputs, layout = (
-                    ClassifierInputs(example.features, lexicons[fold]),
-                    example.features.layout,
-                )
-                odds = score_rows(networks[-1], inputs, len(layout))
-                held_out.append(HeldOut(example, odds))
         step()
+    del rows
 
+    held_out = [
+        HeldOut(example, ClassifierInputs(example.features, lexicons[fold]).score(networks[fold]))
+        for example, fold in zip(examples, folds, strict=True)
+    ]
+    manuals = fit_manuals(held_out) if has_manuals else None
+    held_out = [
+        page
+        for page in held_out
+        if not (page.example.is_copy or (has_manuals and page.example.is_manual))
+    ]
     thresholds = tune(held_out)
     step()
     lexicon = Lexicon(*np.mean([(each.names, each.paths, each.words) for each in lexicons], axis=0))
     formats = tuple(sorted({example.format for example in examples}))
-    f1 = {
-        rule: mean_f1(held_out, rule, thresholds if rule == "tuned" else Thresholds())
+    model = ContentModel(lexicon, mean_network(networks), thresholds, formats, manuals)
+    return Trained(model, _f1_by_rule(held_out, thresholds), by_site)
+
+
+def _fit_lexicons(
+    examples: list[Example], folds: Ints, step: Callable[[], object]
+) -> list[Lexicon]:
+    """Return, for each fold, a lexicon of the other folds' pages."""
+    tokens = {n: token_rows(example) for n, example in enumerate(examples) if not example.is_copy}
+    lexicons = []
+    for fold in np.unique(folds):
+        lexicons.append(fit_lexicon([rows for n, rows in tokens.items() if folds[n] != fold]))
+        step()
+    return lexicons
+
+
+def _f1_by_rule(pages: list[HeldOut], tuned: Thresholds) -> dict[str, float]:
+    return {
+        rule: mean_f1(pages, rule, tuned if rule == "tuned" else Thresholds())
         for rule in get_args(Rule)
     }
-    return Trained(ContentModel(lexicon, mean_network(networks), thresholds, formats), f1, by_site)
+
+
+def _all_rows(
+    examples: list[Example], folds: Ints, lexicons: list[Lexicon], has_manuals: bool
+) -> tuple[Floats, Flags, Floats, Ints]:
+    """Return the classifier's rows, with the label, weight and fold of each."""
+    pages = Counter(example.collection for example in examples if not example.is_copy)
+    random, parts = np.random.default_rng(0), []
+    for example, fold in zip(examples, folds, strict=True):
+        # A small input counts for more than its size, so that its kind of page is learnt.
+        weight = pages[example.collection] ** -0.5
+        weight *= _MANUAL_WEIGHT if has_manuals and example.is_manual else 1
+        parts.append(_rows(example, lexicons[fold], weight, random))
+    rows, labels, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
+    return rows, labels, weights, np.repeat(folds, [len(part[1]) for part in parts])
 
 
 def _folds(groups: list[str]) -> Ints:
@@ -116,4 +139,8 @@ def _rows(
         ClassifierInputs(example.features, blind).rows(units[again]),
     ]
     picks = np.append(np.arange(len(units)), again)
-    return np.vstack(rows), example.labels[picks], example.weights[picks] * weight
+    return (
+        np.ascontiguousarray(np.vstack(rows)),
+        example.labels[picks],
+        example.weights[picks] * weight,
+    )

@@ -33,14 +33,19 @@ class Labels:
     must_not_contain: list[str] | None = None
 
     @property
+    def are_exact(self) -> bool:
+        """Whether the labels name the page's own blocks or elements."""
+        return bool(self.blocks or self.main_xpaths)
+
+    @property
     def are_text(self) -> bool:
         """Whether the main text is the label."""
-        return not (self.blocks or self.main_xpaths) and self.main_text is not None
+        return not self.are_exact and self.main_text is not None
 
     @property
     def are_snippets(self) -> bool:
         """Whether only some phrases are labelled."""
-        return not (self.blocks or self.main_xpaths) and self.main_text is None
+        return not self.are_exact and self.main_text is None
 
 
 def run_labels(
@@ -57,6 +62,17 @@ def run_labels(
         return _from_snippets(labels, features, runs)
     message = "the page has no main_text, main_xpaths, blocks or must_contain"
     raise DocumentError("no_labels", message)
+
+
+def absent_blocks(labels: Labels, tree: NodeTree, features: NodeFeatures) -> list[str]:
+    """Name the labelled runs that the page does not have."""
+    if not labels.blocks:
+        return []
+    xpaths = XPaths(tree)
+    present = {(xpaths[node], run) for node, run in run_names(features)}
+    # The `nodes` dataset also has a row for each element, with no run.
+    named = ((block["xpath"], block["run"]) for block in labels.blocks if block["run"] is not None)
+    return [f"run {run} of {xpath}" for xpath, run in named if (xpath, run) not in present]
 
 
 def _from_blocks(blocks: list[Mapping[str, Any]], tree: NodeTree, features: NodeFeatures) -> Floats:

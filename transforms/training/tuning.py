@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from transforms.content.arrays import Floats
 from transforms.content.decide import Rule, Thresholds, decide
 from transforms.training.examples import Example
 
-_CANDIDATES = {
+_CANDIDATES: dict[str, tuple[Any, ...]] = {
     "strictness": (0.0, 0.2, 0.4),
     "pooling": (0.0, 0.25, 0.5),
     "leeway": (0.1, 0.5, 1.0),
@@ -46,10 +46,11 @@ def mean_f1(pages: list[HeldOut], rule: Rule, thresholds: Thresholds) -> float:
 
 def tune(pages: list[HeldOut]) -> Thresholds:
     """Try each threshold's candidates in turn, and keep what raises the F1."""
-    best = Thresholds()
+    # Mending hardly moves F1, and would double the time.
+    best = Thresholds(mends=False)
     best_f1 = mean_f1(pages, "tuned", best)
     for name, values in _CANDIDATES.items():
         for tried in [replace(best, **{name: v}) for v in values if v != getattr(best, name)]:
             if (f1 := mean_f1(pages, "tuned", tried)) > best_f1 + _LEAST_GAIN:
                 best, best_f1 = tried, f1
-    return best
+    return replace(best, mends=True)

@@ -114,7 +114,7 @@ def test_code_and_formulas_come_through_whole():
     inner = f"<p>Call <code>survey()</code> <b>first</b>, since {formula} holds for piles too.</p>"
     result = extract(article(f"{paragraphs()}{inner}<pre>{listing}</pre>{paragraphs(PROSE[:1])}"))
     assert listing in result.text
-    assert "Call survey() first, since F = ma holds" in result.text
+    assert "Call survey() first, since $F = ma$ holds" in result.text
     assert "Call `survey()` **first**, since" in result.markdown
 
 

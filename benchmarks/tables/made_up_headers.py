@@ -104,13 +104,22 @@ def made_up_headers(rng: Random) -> list[list[Spec]]:
         return names_and_values(rng, japanese)
     width = rng.choice([1, 2, 2, 3, 3, 4, 4, 6, 8])
     makers = column_makers(rng, width, japanese)
-    rows = head_rows(rng, width, japanese, numeric=not makers[-1]()[0].isalpha())
+    numeric = not makers[-1]()[0].isalpha()
+    rows = head_rows(rng, width, japanese, numeric)
+    units = JAPANESE_UNITS if japanese else UNITS
+    if numeric and rng.random() < 0.1:  # The units have a column, under the corner.
+        makers.insert(0, lambda: rng.choice(units))
+        for row in rows[: 1 if rows[0][0].row_span > 1 else None]:
+            row[0].col_span = 2
     for row in rows:
         for spec in row:
             spec.header = True
     label = rng.choice([text_maker(rng, japanese, 4)] * 5 + [date_maker(rng, japanese)])
     missing, sections = rng.choice([0, 0, 0.15, 0.5]), rng.choice([0, 0, 0.3])
-    for _ in range(rng.choice([1, 2, 3, 5, 8, 12])):
+    bands = rng.choice([0, 0, 0, 0.3]) * numeric
+    for index in range(rng.choice([1, 2, 3, 5, 8, 12])):
+        if index and rng.random() < bands:
+            rows.append([Spec(""), Spec(rng.choice([*units, label()]), len(makers))])
         if rng.random() < sections:
             rows.append([Spec(label())])
         blank = rng.choice(["", "—"])

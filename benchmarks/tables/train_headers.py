@@ -35,7 +35,7 @@ from transforms.tables.kinds import TextKind, text_kind
 from transforms.tables.tidy import tidy
 
 HELD_OUT_FILINGS = ("GD", "MULN", "RIOT", "XOM")
-MADE_UP = 3500
+MADE_UP = 5000
 MOST_OF_A_PAGE = 12
 
 

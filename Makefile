@@ -31,10 +31,12 @@ format: $(VENV)/.dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# Rebuilds the shipped content model from the labelled pages in $(DATA)/html.
+# Rebuilds the shipped content model from the labelled pages in $(DATA)/html, and from manuals
+# that it downloads with Debian 12's apt-get.
 model: $(VENV)/.base
 	$(if $(DATA),,$(error name the folder of the training data: make model DATA=FOLDER))
-	$(BIN)/docbeam train "$(DATA)/html" --output transforms/content/default_model.npz --credit "Trained on the Web Content Extraction Benchmark (Murrough-Foley, CC BY 4.0), the evaluation pages of trafilatura (adbar, Apache-2.0) and the benchmark of magic-html (OpenDataLab, Apache-2.0)."
+	$(BIN)/python -m benchmarks.manuals.collect "$(DATA)/manuals"
+	$(BIN)/docbeam train "$(DATA)/html" "$(DATA)/manuals/train.parquet" --output transforms/content/default_model.npz --credit "Trained on the Web Content Extraction Benchmark (Murrough-Foley, CC BY 4.0), the evaluation pages of trafilatura (adbar, Apache-2.0), the benchmark of magic-html (OpenDataLab, Apache-2.0), the test pages of Fundus (flairNLP, MIT) and permissively licensed manuals from Debian, listed in benchmarks/manuals/manuals.toml."
 
 # Rebuilds the shipped model of wrapped cells from tables that it typesets.
 pdf-model: TYPESET = $(BIN)/python -m benchmarks.pdf.typeset

@@ -23,6 +23,9 @@ _LONG_CONTENT = 10_000
 # A listing, or a table with headers, inside the content is dropped only below this margin.
 _CLEARLY_NOT = -2.0
 _CLEARLY = 2.0
+# Between kept runs, text with few links in one of these is dropped only below this margin.
+_PLAIN_PLACES = ("in_paragraph", "in_item", "in_definition", "in_cell", "in_code")
+_PLAIN_MARGIN = -1.5
 _ROOT = np.zeros(1, np.intp)
 # Hidden blocks with more of the content than this are the page itself, which a script shows.
 _MOST_WITHDRAWN = 0.4
@@ -122,15 +125,14 @@ def _mended(features: NodeFeatures, kept_runs: Flags, margins: Floats, limits: T
     layout, leaves = features.layout, features.layout.leaves
     withdrawn = _withdrawn_runs(features, kept_runs)
     kept_runs[withdrawn] = False
+    kept_runs[leaves] = _without_gaps(kept_runs[leaves], ~_is_plain(features, margins), 1)
     may_lead = margins >= -limits.lead_leeway
     kept_runs = with_attachments(features, kept_runs, may_lead, limits.keeps_headline)
     if limits.frame_leeway and (frame := _tightened(_ROOT, np.flatnonzero(kept_runs), layout)[0]):
         in_frame = leaves[(leaves >= frame) & (leaves < layout.ends[frame])]
         kept_runs[in_frame] |= margins[in_frame] >= -limits.frame_leeway
     if limits.gap_leeway:
-        kept_runs[leaves] = _without_weak_gaps(
-            kept_runs[leaves], margins[leaves], limits.gap_leeway
-        )
+        kept_runs[leaves] = _without_gaps(kept_runs[leaves], -margins[leaves], limits.gap_leeway)
     kept_runs[withdrawn] = False
     return kept_runs
 
@@ -155,10 +157,18 @@ def _around(kept_runs: Flags, boundaries: Ints, layout: UnitTree) -> Ints:
     )
 
 
-def _without_weak_gaps(kept: Flags, margins: Floats, leeway: float) -> Flags:
-    """Fill each gap between kept runs unless there is enough evidence against it."""
-    gaps = kept.cumsum()
-    is_weak = group_sums(gaps, -margins * ~kept) < leeway
+def _is_plain(features: NodeFeatures, margins: Floats) -> Flags:
+    """Flag the runs of ordinary text that there is little evidence against."""
+    is_placed = np.max([features.column(name) for name in _PLAIN_PLACES], axis=0) > 0.5
+    is_shown_text = (features.column("in_link") < 0.3) & (features.column("hidden") < 1)
+    plain: Flags = (is_placed & is_shown_text & (margins > _PLAIN_MARGIN))[features.layout.leaves]
+    return plain
+
+
+def _without_gaps(kept: Flags, evidence: Floats, enough: float) -> Flags:
+    """Fill each gap between kept runs unless the evidence against its runs adds up to enough."""
+    gaps = kept.cumsum(dtype=np.intp)
+    is_weak = group_sums(gaps, evidence * ~kept) < enough
     filled: Flags = kept | (is_weak & (gaps > 0) & (gaps < gaps[-1]))
     return filled
 

@@ -190,3 +190,41 @@ def test_a_hidden_block_stays_only_if_something_can_show_it(attributes, stays):
 def test_a_hidden_wrapper_of_the_whole_story_stays():
     page = article(f"<div hidden>{paragraphs()}</div>")
     assert kept_texts(page, lambda _: -9) == PROSE
+
+
+@pytest.mark.parametrize(
+    ("gap", "odds", "stays"),
+    [
+        ('<ul><li><input type="checkbox"> Gap</li></ul>', -1, True),
+        ("<p>Gap</p>", -3, False),
+        ('<p><a href="/more">Gap</a></p>', -1, False),
+        ("<div>Gap</div>", -1, False),
+    ],
+)
+def test_plain_text_amid_the_content_needs_evidence_against_it(gap, odds, stays):
+    page = article(paragraphs(PROSE[:3]) + gap + paragraphs(PROSE[3:]))
+    assert ("Gap" in kept_texts(page, lambda text: odds if text == "Gap" else -9)) == stays
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "stays"),
+    [
+        ("ad-slot", "Advertisement", False),
+        ("lead id-3ad4", "Advertisement", True),
+        ("ad-text", "A line that is much too long to be a label", True),
+    ],
+)
+def test_the_label_of_an_advert_goes_however_it_scores(name, text, stays):
+    page = article(f'{paragraphs()}<div class="{name}">{text}</div>')
+    assert (text in kept_texts(page, lambda each: 5 if each == text else -9)) == stays
+
+
+def test_a_doubtful_run_is_kept_only_inside_the_declared_content():
+    story = f"{paragraphs(PROSE[:1])}<div>Inside</div>"
+    doubtful = "".join(f"<div>Aside {n}: {PROSE[n]}</div>" for n in range(6))
+
+    def kept(tag):
+        return kept_texts(document(f"<{tag}>{story}</{tag}>{doubtful}"), lambda _: -0.1)
+
+    assert kept("main") == [PROSE[0], "Inside"]
+    assert len(kept("div")) == 8

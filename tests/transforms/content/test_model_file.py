@@ -11,6 +11,7 @@ from tests.transforms.content.pages import article
 from tests.transforms.formats.reading import parse_markup
 from tests.transforms.training.sites import notes, page
 from transforms import Settings, extract
+from transforms.content.corrections import marks_of
 from transforms.content.features import featurize
 from transforms.content.model import default_model, read_model
 
@@ -23,6 +24,19 @@ def test_a_model_of_format_1_gives_the_scores_that_it_gave_when_saved():
     odds = read_model(STORED.read_bytes()).score(features)
     assert odds == pytest.approx(json.loads(STORED.with_suffix(".json").read_text()), abs=1e-3)
     assert extract(page(99), model=STORED).text.replace("- ", "").splitlines() == notes(99)
+
+
+def test_a_model_of_format_1_keeps_its_corrections_and_gets_no_later_rule(tmp_path):
+    features = featurize(parse_markup(page(99), "html", Settings()))
+    mark = marks_of(features)[features.layout.leaves[-1], -1:]
+    stored = {**np.load(STORED), "correction_marks": mark, "correction_weights": np.array([50.0])}
+    model = read_model(npz(**stored))
+    shift = model.score(features) - read_model(STORED.read_bytes()).score(features)
+    assert shift.tolist() == pytest.approx([0] * (len(shift) - 1) + [50])
+    assert not model.thresholds.mends
+    saved_again = read_model(model.to_bytes())
+    assert saved_again.score(features) == pytest.approx(model.score(features))
+    assert saved_again.thresholds == model.thresholds
 
 
 def test_a_saved_model_scores_as_before(tmp_path):

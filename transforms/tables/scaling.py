@@ -106,7 +106,7 @@ def give_measures(
             for reading in readings:
                 reading.value.number = reading.amount.number
             continue
-        table = _nearest([*map(stated_measure, column[0].corner), outer])
+        table = _column_measure(column[0], outer)
         carried = _carried_signs(readings, scaled=bool(table.scale))
         for reading, sign in zip(readings, carried, strict=True):
             value = reading.value
@@ -114,6 +114,16 @@ def give_measures(
             value.scale, value.unit = _measure(reading, sign, table, usual_places)
         if has_money or table.scale or is_money(table.unit):
             _read_dashes(column, readings, table)
+
+
+def _column_measure(first: BodyCell, outer: Measure) -> Measure:
+    """Return what holds for a whole column, whose first cell may only be its unit."""
+    texts = first.corner
+    if text_kind(first.cell.text) == TextKind.MEASURE:
+        texts = (first.cell.text, *texts)
+    # Amounts that the corner says are per share take no scale from outside the table.
+    is_per_share = any(_step_wording(text).surely_per_share for text in texts)
+    return _nearest([*map(stated_measure, texts), _SILENT if is_per_share else outer])
 
 
 def _read(value: BodyCell, mark: DecimalMark | None) -> _Reading | None:

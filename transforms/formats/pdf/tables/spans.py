@@ -32,7 +32,7 @@ def find_spans(grid: Grid) -> int:
     _across_missing_walls(grid)
     depth = count_header_rows(grid)
     for row in range(len(grid.rows) - 1):
-        free = _over_short_rules(grid, row) if row < depth - 1 else []
+        free = _over_short_rules(grid, row) if row < depth - 1 + grid.layout.is_open else []
         _over_groups(grid, row, free)
     for column in range(grid.width):
         _between_rules(grid, column, depth)

@@ -1,6 +1,7 @@
 """Finds tables by their columns of numbers, as in accounts, whose rules are only under totals."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
@@ -84,7 +85,8 @@ class Statement(Box):
         ends = [row.lines[-1] for row in self.records]
         if rules and rules.right > last - 3:
             right = rules.right
-        if any(last < line.left < right and len(line.text) > _LONGEST_REMARK for line in ends):
+        remarks = sum(last < n.left < right and len(n.text) > _LONGEST_REMARK for n in ends)
+        if remarks > (len(ends) / 3 if rules else 0):
             return None
         starts = [row.lines[0] for row in self.records]
         running = sum(len(line.words) > 5 and line.text[0].islower() for line in starts)
@@ -96,9 +98,12 @@ class Statement(Box):
 
     def is_walled(self, region: Box, upright: list[Rule]) -> bool:
         """Tell whether lines are drawn between most columns. They then say more than the text."""
-        inner = region.padded(-3)
-        walls = {round(r.left / 3) for r in upright if r.drawn and r.height > 6 and inner.holds(r)}
-        return 2 * len(walls) >= median(len(row.values) for row in self.records)
+        inner, heights = region.padded(-3), Counter[int]()
+        for rule in filter(inner.holds, upright):
+            heights[round(rule.left / 3)] += round(rule.height) * rule.drawn
+        # The seams in the shading of every other row are not as high.
+        walls = sum(height > 0.7 * region.height for height in heights.values())
+        return 2 * walls >= median(len(row.values) for row in self.records)
 
     def _has_labels(self, box: Box) -> bool:
         """Tell whether most of the records that pass through a box have words inside it."""
@@ -134,7 +139,7 @@ def find_statements(rows: list[TextRow]) -> list[Statement]:
 
 def _are_labelled_numbers(records: list[TextRow]) -> bool:
     labelled = sum(bool(_LABEL.search(row.lines[0].text)) for row in records)
-    texts = sum(bool(_WORD.search(line.text)) for row in records for line in row.lines)
+    texts = sum(bool(_WORD.match(line.text)) for row in records for line in row.lines)
     return 2 * labelled >= len(records) and sum(len(row.values) for row in records) > 0.7 * texts
 
 
@@ -166,7 +171,8 @@ def _run_of_records(rows: list[TextRow], start: int) -> tuple[int, float]:
             end, edge, extent = index + 1, min(edge, row.values[0].left), bounds([extent, row])
         elif not _is_label(row, edge, extent):
             break
-    return end, edge
+    signs = [n.left for row in rows[start:end] for n in row.lines[1:] if n.text in _SIGNS]
+    return end, min([edge, *signs])
 
 
 def _lines_up(value: Word, column: Word) -> bool:
@@ -211,8 +217,8 @@ def _head(above: list[TextRow], body: list[TextRow], edge: float) -> list[TextRo
             taken = count
         elif not _is_label(row, edge, extent) or count - taken > (2 if taken else _MOST_LABELS):
             break
-        elif taken and gap < -0.2 * em:
-            taken = count  # A line of the corner, between the lines of the headers beside it.
+        elif taken and (gap < -0.2 * em or text_kind(row.lines[0].text) == TextKind.MEASURE):
+            taken = count  # A line of the corner, or a unit over it.
         elif taken and gap > 0.6 * em:
             break
         below = row

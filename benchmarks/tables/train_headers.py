@@ -21,6 +21,7 @@ import pyarrow.parquet as pq
 
 from benchmarks.pdf.made_up_tables import GENRES, made_up_table
 from benchmarks.pdf.source_tables import positioned
+from benchmarks.tables.filings import HELD_OUT
 from benchmarks.tables.made_up_headers import made_up_headers
 from schemas.errors import DocumentError
 from schemas.records import Origin
@@ -34,7 +35,6 @@ from transforms.tables.headers import is_label_row
 from transforms.tables.kinds import TextKind, text_kind
 from transforms.tables.tidy import tidy
 
-HELD_OUT_FILINGS = ("GD", "MULN", "RIOT", "XOM")
 MADE_UP = 5000
 MOST_OF_A_PAGE = 12
 
@@ -95,7 +95,7 @@ def real_tables(data):
                     yield "web", trains, by_marks(table)
     for path in sorted(data.glob("filings/*.html.gz")):
         for table in tables_in(path.read_bytes()):
-            yield "filings", not path.name.startswith(HELD_OUT_FILINGS), by_money(table)
+            yield "filings", not path.name.startswith(HELD_OUT), by_money(table)
     for html in pq.read_table(data / "qa/hitab/documents.parquet")["html"].to_pylist():
         for table in tables_in(html):
             yield "hitab", False, by_marks(table)

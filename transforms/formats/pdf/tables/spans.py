@@ -70,7 +70,9 @@ def _over_short_rules(grid: Grid, row: int) -> list[Entry]:
     for rule in grid.layout.rules_between(grid.rows[row].y, grid.rows[row + 1].y):
         over = [entry for entry in entries if rule.left < entry.x < rule.right]
         columns = [index for index, core in enumerate(cores) if rule.left < core.x < rule.right]
-        if len(over) == 1 and 0 < len(columns) < grid.width:
+        # Columns under different headers form no group.
+        is_group = all(len({above[c] for c in columns} - {None}) < 2 for above in grid.slots[:row])
+        if len(over) == 1 and 0 < len(columns) < grid.width and is_group:
             first, last = min(columns[0], over[0].first), max(columns[-1], over[0].last)
             if grid.stretch(over[0], row, row, first, last):
                 entries.remove(over[0])

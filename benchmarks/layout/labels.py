@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.layout.parts import STATEMENTS
 from transforms.formats.pdf.geometry import Box, rows_of
 from transforms.formats.pdf.layout.lines import line_tags
 from transforms.formats.pdf.layout.roles import TITLE
@@ -65,6 +66,8 @@ def from_tags(path: Path, is_typeset: bool, most: int = 30) -> list[LabelledPage
     for source, page in _pages(path, most):
         if tags := read_tags(source, TYPESET_ROLES if is_typeset else ROLES):
             page.truths = [_tag_truth(tag, is_typeset) for tag in line_tags(page.lines, tags)]
+            if path.name.startswith("journal"):
+                page.headings = frozenset(map(heading_key, STATEMENTS))
             pages.append(page)
     return pages
 

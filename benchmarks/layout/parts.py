@@ -5,6 +5,8 @@ from random import Random
 from benchmarks.layout.texts import Phrases
 
 FIELDS = "Date,Time,Location,Present,Subject,To,From,Name,Address,Phone,Email,Ref,Model".split(",")
+# The headings of an article's closing statements, which some journals run in.
+STATEMENTS = "Ethics,Funding,Acknowledgements,Data accessibility,Competing interests".split(",")
 LEADS = ["Note:", "Important:", "Warning:", "Action:", "Tip:", "Example:", "Motion:"]
 
 
@@ -167,6 +169,26 @@ class Parts:
             f"<p class=hanging>{text.name()}, A., {text.name()}, B. ({1990 + 3 * number}). "
             f"{text.prose()} <i>{text.words(1, 4)}</i>, {number + 4}, 11–{number + 20}.</p>"
             for number in range(self.rng.randint(3, 8))
+        )
+
+    def statements(self):
+        font = f"<span style='font-family: {self.rng.choice(['Open Sans', 'Carlito'])}'>"
+        run_in = [
+            f"<p>{start}{{}}.</{start[1:5].split('>')[0]}> {{}}</p>" for start in ("<b>", font)
+        ]
+        form = self.rng.choice([*run_in, "<h3>{}</h3><p>{}</p>", "<h2>{}</h2><p>{}</p>"])
+        names = self.rng.sample(STATEMENTS, self.rng.randint(3, 5))
+        return "".join(
+            f"<div class=back>{form.format(n, self.text.prose(1, 2))}</div>" for n in names
+        )
+
+    def numbered_references(self):
+        text = self.text
+        return "".join(
+            f"<ol class=back start={number} style='margin: 0'><li>{text.name()} A, {text.name()} "
+            f"B. {1990 + number} {text.prose()} <i>{text.words(2, 12)}</i> <b>{number}</b>, "
+            "1–9.</ol>"
+            for number in range(1, self.rng.randint(4, 12))
         )
 
     def listing(self):

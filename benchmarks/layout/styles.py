@@ -43,12 +43,12 @@ class Look:
     """One document's design. Lengths are in points."""
 
     def __init__(self, rng: Random, genre: str, is_chinese: bool) -> None:
-        self.rng, self.slides = rng, genre == "slides"
+        self.rng, self.slides, self.is_journal = rng, genre == "slides", genre == "journal"
         self.width, self.height = rng.choice(SLIDES if self.slides else PAPERS)
         self.margin = rng.choice([30, 40] if self.slides else [36, 45, 54, 60, 72, 72, 90])
         self.size = rng.choice([14, 18, 20, 24] if self.slides else [9, 10, 10, 11, 11, 12, 12])
         self.columns = 1
-        if genre in ("web", "article", "leaflet") and self.width > 500:
+        if genre in ("web", "article", "leaflet", "journal") and self.width > 500:
             self.columns = rng.choice([1, 1, 2] if genre == "web" else [1, 2, 2, 3])
             self.size -= self.columns - 1
         self.fonts = CHINESE_FONTS if is_chinese else FONTS
@@ -59,7 +59,22 @@ class Look:
         self.leading = rng.choice([1.15, 1.15, 1.2, 1.2, 1.3, 1.4, 1.5, 1.15, 1.25, 1.35, 2])
 
     def css(self) -> str:
-        return self._text() + self._headings() + self._floats()
+        css = self._text() + self._headings() + self._floats()
+        return css + self._journal() if self.is_journal else css
+
+    def _journal(self):
+        """Journals set headings close, in a second font, and often smaller than the text."""
+        choice = self.rng.choice
+        first = choice([0.8, 0.85, 0.9, 1, 1, 1.1, 1.2])
+        return f"""
+        body {{line-height: {choice([1.15, 1.2, 1.3])}}}
+        h1, h2, h3, h4 {{font-family: '{choice(self.fonts)}'; background: none; color: #000}}
+        h1 {{font-size: {choice([1.1, 1.2, 1.5, 1.8])}em; font-weight: {choice([400, 700, 700])}}}
+        h2, h3, h4 {{margin: {choice([0.3, 0.8, 1.2])}em 0 {choice([0, 0.2, 0.5])}em}}
+        h2 {{font-size: {first}em; font-weight: bold}}
+        h3, h4 {{font-size: {min(first, choice([0.75, 0.85, 0.9, 1]))}em; text-decoration: none;
+            {choice(["font-weight: bold"] * 2 + ["font-weight: normal; font-style: italic"])}}}
+        .back {{font-size: {choice([0.8, 0.9, 1])}em}} .back p {{text-indent: 0}}"""
 
     def _text(self):
         choice = self.rng.choice

@@ -30,12 +30,14 @@ from transforms.formats.pdf.layout.reading_order import in_reading_order
 from transforms.formats.pdf.layout.roles import RUN_IN, TITLE, paragraph_features
 from transforms.formats.pdf.page import Font, Role, Sheet
 from transforms.formats.pdf.settings import PdfSettings
-from transforms.network import Network
+from transforms.network import Network, mean_network
 
 # The publishers of one half of the articles, by the prefix of their DOIs.
 HALF_B = ("10-1002", "10-1038", "10-1098", "10-1371", "10-14202", "10-15171", "10-3390", "10-6026")
 # The share of documents that are made to look recognised from a scan.
 SCANNED = 0.12
+# The share whose fonts do not tell bold and italics.
+UNNAMED = 0.1
 
 
 def half_of(name: str) -> str:
@@ -62,6 +64,13 @@ def as_scanned(pages: list[LabelledPage], rng: Random) -> None:
             word.size = round(word.size * scale, 1)
         line.left, line.right = line.left + rng.gauss(0, 0.4), line.right + rng.gauss(0, 0.4)
         line.top, line.bottom = line.top + shift, line.bottom + shift
+
+
+def without_weights(pages: list[LabelledPage]) -> None:
+    """Make the names of fonts say nothing of their look."""
+    for line in (line for page in pages for line in page.lines):
+        for word in (line, *line.words):
+            word.font = word.font._replace(bold=False, italic=False)
 
 
 def features_of(page: LabelledPage):
@@ -110,19 +119,22 @@ def paragraph_examples(pages, features, model: LayoutModel, rng: Random):
             is_led = (
                 paragraph.lead and heading_key(paragraph.text[: paragraph.lead]) in page.headings
             )
-            labels.append(RUN_IN if is_led else roles.most_common(1)[0][0])
+            # JATS lacks many closing headings, such as "References".
+            is_doubtful = not truths[found[paragraph][0]].is_sure and paragraph.font.bold
+            role = -1 if is_doubtful and page.number > 1 else roles.most_common(1)[0][0]
+            labels.append(RUN_IN if is_led else role)
     return (paragraph_features(flow, repeats(flow)), np.array(labels)) if flow else None
 
 
-def fit(rows, labels, hidden, epochs) -> Network:
+def fit(rows, labels, hidden, epochs, seed=0) -> Network:
     """Fit a network to the rows that have a label, and average its weights over the last epochs."""
     rows, labels = rows[labels >= 0], labels[labels >= 0]
     mean, scale = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.3)
     rows, classes = (rows - mean) / scale, np.unique(labels)
     classifier = MLPClassifier(
-        hidden, alpha=0.03, batch_size=256, learning_rate_init=0.002, random_state=0
+        hidden, alpha=0.03, batch_size=256, learning_rate_init=0.002, random_state=seed
     )
-    rng, snapshots = np.random.default_rng(0), []
+    rng, snapshots = np.random.default_rng(seed), []
     for _ in range(epochs):
         # Features that are blanked at random keep the network from leaning on a few.
         kept = rng.random(rows.shape, np.float32) > 0.08
@@ -154,7 +166,8 @@ def train(documents: list[list[LabelledPage]], features: list[list]) -> LayoutMo
     print(
         f"{len(documents)} files, {len(pairs)} pages, {len(role)} lines, {len(labels)} paragraphs"
     )
-    return model._replace(paragraph=fit(rows, labels, (96, 48), 24))
+    members = [fit(rows, labels, (96,), 18, seed) for seed in range(3)]
+    return model._replace(paragraph=mean_network(members))
 
 
 def save(model: LayoutModel, path: Path) -> None:
@@ -184,8 +197,11 @@ def main() -> None:
     paths += [path for path in articles if half_of(path.name) != arguments.hold_out]
     documents = [labelled(path, arguments.folder / "labelled") for path in paths]
     rng = Random(0)
-    for pages in rng.sample(documents[:-1], int(SCANNED * len(documents))):
-        as_scanned(pages, rng)
+    for pages in documents:
+        if (draw := rng.random()) < SCANNED and pages and not pages[0].headings:
+            as_scanned(pages, rng)
+        elif draw > 1 - UNNAMED:
+            without_weights(pages)
     save(train(documents, [list(map(features_of, pages)) for pages in documents]), arguments.output)
 
 

@@ -32,8 +32,10 @@ GENRES = {
     + "items items listing listing led_paragraph box figure table amended",
     "leaflet": "paragraph " * 3 + "items figure box address fields display display entries",
     "slides": "items items items items figure table paragraph",
+    "journal": "paragraph " * 14 + "table figure figure citing amended",
 }
-GENRE_WEIGHTS = [6, 4, 2, 4, 2, 3, 2, 3, 2]
+# Of all but journals, which make up the last fifth of the documents.
+GENRE_WEIGHTS = [6, 4, 2, 4, 2, 3, 2, 3, 2, 0]
 NUMBERINGS = [
     *[None] * 7,
     *[("{0}", "{0}.{1}", "{0}.{1}.{2}"), ("{0}.", "{0}.{1}.", "{0}.{1}.{2}.")] * 2,
@@ -72,6 +74,8 @@ class Composer:
         self.title = html.escape(re.split(r" [-|–] ", page.title)[0])
         if genre in ("minutes", "form", "leaflet") and rng.random() < 0.7:
             self.title = text.words(2, 6)
+        if genre == "journal":
+            self.title = text.prose()[:-1]
 
     def document(self) -> str:
         look = self.look
@@ -144,6 +148,9 @@ class Composer:
             if room < 0 and not block.startswith("<h"):
                 break
         closing = self.parts.signature() if self.genre in ("minutes", "form") else ""
+        if self.genre == "journal":
+            closing = f"{self.parts.statements()}<h2>References</h2>"
+            closing += self.parts.numbered_references()
         return "".join(blocks).replace("<pre>", "<pre role=code>") + closing
 
     def _running_texts(self):
@@ -230,6 +237,7 @@ def typeset(data: Path, folder: Path, count: int) -> None:
         for number in range(count):
             rng.seed(number)
             page, [genre] = rng.choice(pages), rng.choices(list(GENRES), GENRE_WEIGHTS)
+            genre = "journal" if number >= 0.8 * count else genre
             if not (path := folder / f"{genre}-{number}.pdf").exists():
                 tab.set_content(Composer(rng, page, texts[page.is_chinese], genre).document())
                 tab.evaluate(FIT)

@@ -84,6 +84,19 @@ def test_the_title_is_neither_the_banner_nor_the_subtitle():
     assert "Riverside allotments" in result.text.split("\n\n")
 
 
+def test_labels_around_the_title_are_no_headings():
+    pdf = Pdf()
+    pdf.text(72, 80, "A field trial of four crops", "Times-Bold", 20)
+    pdf.text(72, 120, "Keywords", "Helvetica-Bold", 11)
+    pdf.paragraph(136, LONG)
+    names = ["Oats", "Rye", "Barley", "Spelt", "Beans", "Peas"]
+    pdf.next_page()
+    for number, name in enumerate(names):
+        pdf.text(72, 80 + 100 * number, name, "Times-Bold", 13)
+        pdf.paragraph(98 + 100 * number, LONG)
+    assert headings(pdf.extract())[1:] == [f"## {name}" for name in names]
+
+
 def test_each_slide_has_a_heading():
     pdf, titles = Pdf(), ["Field trial", "What we sowed", "What we found", "Next year"]
     pdf.canvas.setPageSize((720, 405))
@@ -171,6 +184,8 @@ def test_a_photograph_is_a_figure_and_a_logo_is_not():
     pdf.picture(480, 20, 520, 60, picture)
     pdf.paragraph(90, LONG)
     pdf.picture(72, 170, 372, 370, picture)
+    pdf.canvas.rotate(90)
+    pdf.text(100, HEIGHT + 30, "Printed down the side")
     assert [figure["bbox"] for figure in pdf.extract().figures] == [[72, 170, 372, 370]]
 
 
@@ -183,6 +198,44 @@ def test_a_figure_does_not_swallow_the_prose_beside_it():
     result = pdf.extract()
     assert f"{LONG} {PROSE[0]}" in result.text
     assert [figure["text"] or "" for figure in result.figures] == [""]
+
+
+def test_captions_side_by_side_have_a_figure_each():
+    pdf, picture = Pdf(), Image.new("RGB", (30, 30), "green")
+    pdf.paragraph(72, LONG)
+    for number, left in enumerate((72, 294), 1):
+        pdf.picture(left, 150, left + 220, 300, picture)
+        pdf.text(left, 315, f"Figure {number}. The field")
+    boxes = [figure["bbox"] for figure in pdf.extract().figures]
+    assert boxes == [[72, 150, 292, 300], [294, 150, 514, 300]]
+
+
+def test_entries_of_the_contents_stay_apart():
+    pdf = Pdf()
+    entries = [f"Plot {letter} {'.' * 120} {n}" for n, letter in enumerate("ABCD", 3)]
+    for number, entry in enumerate(entries):
+        pdf.text(72, 200 + 12 * number, entry)
+    assert pdf.extract().text.split("\n\n") == entries
+
+
+def test_a_title_that_is_only_in_the_running_head():
+    pdf = Pdf()
+    for number in range(1, 4):
+        pdf.text(72, 40, "Minutes of the plot committee", "Times-Bold", 11)
+        pdf.paragraph(90, " ".join(PROSE[:number] * 2))
+        pdf.next_page()
+    result = pdf.extract()
+    assert result.document["title"] == "Minutes of the plot committee"
+    assert result.markdown.count("Minutes of") == 1
+
+
+def test_a_note_over_a_table_on_each_page_is_no_furniture():
+    pdf = Pdf()
+    for text in PROSE:
+        pdf.text(72, 60, "(In millions)")
+        pdf.paragraph(pdf.table(70, CROPS) + 30, text)
+        pdf.next_page()
+    assert pdf.extract().document["furniture"] == []
 
 
 def tagged(kinds):

@@ -138,11 +138,9 @@ def _start_of(part: Paragraph, placed: Placed, earlier: list[Placed]) -> Paragra
             return None
         if not isinstance(start, Paragraph) or before.level or _is_aside(start, before.role, part):
             continue
+        # What stands lower in the same column is a new paragraph, even after a table.
         follows_on_page = (
-            before is earlier[-1]
-            and before.sheet is placed.sheet
-            and part.top > start.top
-            and start.x_overlap(part) > 0
+            before.sheet is placed.sheet and part.top > start.top and start.x_overlap(part) > 0
         )
         unfinished = start.open_ended and not ends_sentence(start.text)
         return start if unfinished and (lowercase or not follows_on_page) else None

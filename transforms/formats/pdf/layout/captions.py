@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from transforms.formats.pdf.geometry import B, Box, bounds
+from transforms.formats.pdf.layout.line_features import RELATIVE_SIZE
 from transforms.formats.pdf.layout.lines import JudgedLines
 from transforms.formats.pdf.layout.paragraphs import whole_lines
 from transforms.formats.pdf.page import Line, Role
 from transforms.formats.pdf.scripts import join_lines
 from transforms.formats.pdf.settings import PdfSettings
 from transforms.formats.pdf.text_shapes import DOT_LEADER
+from transforms.text.numbering import section_depth
 from transforms.text.references import Label, parse_label, reads_as_prose
 
 Side = Literal["auto", "above", "below"]
@@ -20,6 +22,11 @@ _REACH = 75
 # A label is strong evidence, and a caption must find its table or figure too.
 _LEAST_LABELLED = 0.1
 _LEAST_UNLABELLED = 0.3
+_SURE_CELL = 0.9
+# In font sizes.
+_CLOSE_PITCH = 1.4
+# A heading may name a chart if it is at most a fifth larger than the text.
+_LARGEST_TITLE = 0.55
 _NO_LABEL = Label("figure", "", 0, "")
 
 
@@ -44,25 +51,57 @@ def find_labels(lines: list[Line], settings: PdfSettings) -> dict[Line, Label]:
 def find_captions(
     judged: JudgedLines, labels: dict[Line, Label]
 ) -> tuple[list[Caption], list[Caption]]:
-    """Return a page's captions that have a label, and the paragraphs that only look like one."""
+    """Return a page's captions that have a label, and the paragraphs that may name a figure."""
     starts = {line for line in labels if judged.share([line], Role.CAPTION) > _LEAST_LABELLED}
-    if not starts and judged.roles[:, Role.CAPTION].max() < _LEAST_UNLABELLED:
-        return [], []
     for line in starts:
-        if judged.share([line], Role.CAPTION) > _LEAST_UNLABELLED:
+        if judged.share([line], Role.CAPTION) > 0.5:
             judged.part(line)
+    is_small = judged.features[:, RELATIVE_SIZE] < _LARGEST_TITLE
+    is_title = (
+        judged.roles[:, Role.CAPTION] + is_small * judged.roles[:, Role.HEADING] / 2
+        > _LEAST_UNLABELLED
+    ).tolist()
     labelled: list[Caption] = []
     unlabelled = []
-    for lines in judged.groups(judged.lines):
-        if lines[0] not in starts:
-            if judged.share(lines[:1], Role.CAPTION) > _LEAST_UNLABELLED and len(lines) < 5:
-                unlabelled.append(_caption(_NO_LABEL, lines))
-        elif not DOT_LEADER.search((caption := _caption(labels[lines[0]], lines)).text):
+    for first, *rest in judged.paragraphs:
+        if first in starts:
+            # A caption beside a table may be level with its header.
+            lines = [
+                first,
+                *(
+                    n
+                    for n in rest
+                    if judged.share([n], Role.TABLE) < _SURE_CELL or n.left < first.right
+                ),
+            ]
+            caption = _caption(labels[first], _with_sequels(lines, judged, starts))
             if twin := next((other for other in labelled if _translates(caption, other)), None):
                 labelled.remove(twin)
                 caption = _caption(twin.label, twin.lines + lines)
-            labelled.append(caption)
+            labelled += [] if DOT_LEADER.search(caption.text) else [caption]
+        elif is_title[judged.index[first]] and len(rest) < 4 and not section_depth(first.text):
+            unlabelled.append(_caption(_NO_LABEL, [first, *rest]))
     return labelled, unlabelled
+
+
+def _with_sequels(lines: list[Line], judged: JudgedLines, starts: set[Line]) -> list[Line]:
+    """A long caption has several paragraphs, in its own type and with no space between them."""
+    for group in judged.paragraphs:
+        first, last = group[0], lines[-1]
+        is_close = 0.5 < (first.bottom - last.bottom) / last.size < _CLOSE_PITCH
+        is_under = (
+            is_close
+            and abs(first.left - bounds(lines).left) < first.size
+            and first.size == last.size
+        )
+        if (
+            is_under
+            and first not in starts
+            and len(lines) > 1
+            and judged.share(group, Role.TABLE) < 0.3
+        ):
+            lines = lines + group
+    return lines
 
 
 def _caption(label: Label, lines: list[Line]) -> Caption:

@@ -1,11 +1,11 @@
 """Figures: the ink beside a caption or among the labels of a chart, with all its panels."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import pairwise
 
 import numpy as np
 
-from transforms.formats.pdf.geometry import Box, Floats, bounds, centred_in, edges_of
+from transforms.formats.pdf.geometry import Box, Floats, across, bounds, centred_in, edges_of
 from transforms.formats.pdf.layout.captions import Caption, Side, pair_captions
 from transforms.formats.pdf.layout.lines import JudgedLines
 from transforms.formats.pdf.page import Line, Role
@@ -26,7 +26,7 @@ _MOST_PROSE_LINES = 8
 # most of the page that it covers. A larger picture is a scan or a background.
 _LOOSE_GAP, _SHORTEST_SIDE = 18, 50
 _LEAST_AREA, _MOST_AREA = 0.015, 0.6
-_FEWEST_LABELS, _FEWEST_CURVES = 3, 10
+_FEWEST_LABELS, _FEWEST_CURVES, _FEWEST_SHAPES = 3, 10, 40
 
 
 class FigureFinder:
@@ -74,6 +74,7 @@ class FigureFinder:
             not len(drawing.images)
             and len(labels) < _FEWEST_LABELS
             and len(drawing.curves) < _FEWEST_CURVES
+            and self._count_shapes(self.frame) < _FEWEST_SHAPES
         ):
             return []
         prose = list(self.page.prose - used)
@@ -92,14 +93,20 @@ class FigureFinder:
         ]
         boxes = [b for b in boxes if not any(o.area > b.area and o.holds(b) for o in boxes)]
         pairs = pair_captions(titles, boxes, [*taken, *boxes, *prose], "auto", "above")
-        title_of = {box: title for title, box in pairs.items()}
+        # A heading names a chart right under it, but over a photograph it heads a section.
+        title_of = {
+            box: title
+            for title, box in pairs.items()
+            if judged.share(title.lines, Role.CAPTION) > 0.3
+            or (title.y < box.y and not centred_in(drawing.images, box).any())
+        }
         return [(box, title_of.get(box)) for box in boxes]
 
     def words_in(self, box: Box, is_sure: bool) -> list[Line]:
         """Return the lines of a figure, without the paragraphs that only reach into its box."""
         inside = {line for line in self.page.within(box.top, box.bottom, box) if box.holds(line)}
         found = [line for line in self.guests if box.holds(line)]
-        for group in self.judged.groups(self.page.lines) if inside else ():
+        for group in self.judged.paragraphs if inside else ():
             if inside.issuperset(group):
                 share = sum(self.judged.share(group, role) for role in (Role.FIGURE, Role.TABLE))
                 is_label = share > 0.5 or (len(group) == 1 and length(group[0].text) < 12)
@@ -110,19 +117,22 @@ class FigureFinder:
         return found
 
     def _blots(self, ink: Floats, captions: list[Caption]) -> list[Box]:
-        blots = []
-        for blot in cluster(ink, self.frame, _TOUCHING):
-            near = [c for c in captions if c.x_overlap(blot) > 0 and c.distance(blot) < _SMALLEST]
-            if any(a.x_overlap(b) < 0 < a.y_overlap(b) for a, b in combinations(near, 2)):
-                # Captions side by side have a figure each, however close those stand.
-                blots += cluster(ink[centred_in(ink, blot)], self.frame, 1)
-            else:
-                blots.append(blot)
+        blots = [
+            part
+            for blot in cluster(ink, self.frame, _TOUCHING)
+            for part in _parted(blot, ink, captions)
+        ]
         return [
             b
             for b in blots
             if b.y_overlap(self.inner) > 0.3 * b.height and b.height + b.width > THIN
         ]
+
+    def _count_shapes(self, box: Box) -> int:
+        paths = self.page.drawing.paths
+        return int(
+            (centred_in(paths, box) & ((paths[:, 2:] - paths[:, :2]).min(axis=1) > THIN)).sum()
+        )
 
     def _ink(self, prose: Sequence[Line], taken: Sequence[Box]) -> Floats:
         ink = np.vstack([self.page.drawing.images, self.page.drawing.paths])
@@ -144,9 +154,29 @@ class FigureFinder:
         pictures = drawing.images[centred_in(drawing.images, box)]
         painted = np.prod(pictures[:, 2:] - pictures[:, :2], axis=1).sum() > 0.5 * box.area
         is_drawn = painted or centred_in(drawing.curves, box).sum() >= _FEWEST_CURVES
+        is_drawn |= not lines and self._count_shapes(box) >= _FEWEST_SHAPES
         return bool(
             is_drawn and share < _MOST_AREA and sum(n.area for n in lines) < 0.05 * box.area
         )
+
+
+def _parted(blot: Box, ink: Floats, captions: list[Caption]) -> list[Box]:
+    """Give captions that stand side by side a figure each, cutting where the least ink is."""
+    near = [c for c in captions if c.x_overlap(blot) > 0 and c.distance(blot) < _SMALLEST]
+    for a, b in pairwise(sorted(near, key=across)):
+        if a.x_overlap(b) < 0 < a.y_overlap(b):
+            own, xs = ink[centred_in(ink, blot)], np.linspace(b.left, a.right, 40)
+            sides = own[:, 2:] - own[:, :2]
+            x = float(xs[(sides.prod(axis=1) @ ((own[:, :1] < xs) & (own[:, 2:3] > xs))).argmin()])
+            is_left = own[:, 0] + own[:, 2] < 2 * x
+            if is_left.any() and not is_left.all():
+                left, right = (
+                    Box(*part[:, :2].min(axis=0).tolist(), *part[:, 2:].max(axis=0).tolist())
+                    for part in (own[is_left], own[~is_left])
+                )
+                left.right, right.left = min(left.right, x - 1), max(right.left, x)
+                return [left, *_parted(right, own[~is_left], [c for c in near if c is not a])]
+    return [blot]
 
 
 def _is_backdrop(

@@ -110,11 +110,17 @@ def _is_everywhere(text: str, share: float, count: int, is_large: bool) -> bool:
 
 def _is_outermost(paragraph: Paragraph, content: list[Paragraph], sheet: Sheet) -> bool:
     frame = sheet.frame
+    tables = [exhibit for exhibit in sheet.exhibits if isinstance(exhibit.content, Table)]
+    # "(In millions)" may stand over a table on many pages.
+    if paragraph.text[0] in "(（" and any(
+        0 < t.top - paragraph.y < _MARGIN * frame.height for t in tables
+    ):
+        return False
     edge = min(paragraph.bottom - frame.top, frame.bottom - paragraph.top) / frame.height
     aside = min(paragraph.right - frame.left, frame.right - paragraph.left) / frame.width
     if edge < _MARGIN / 2 or aside < _MARGIN / 3:
         return not any(p.y_overlap(paragraph) > 0 and p.line_count > 1 for p in content)
-    boxes = [*content, *(e for e in sheet.exhibits if isinstance(e.content, Table))]
+    boxes = [*content, *tables]
     # A page's number may follow the text, wherever that ends.
     is_last = all(
         box.bottom < paragraph.y or (edge < _MARGIN and box.top < paragraph.y) for box in boxes
@@ -128,7 +134,7 @@ def distinct(texts: Iterable[tuple[int, str]]) -> list[str]:
     seen: set[str] = set()
     kept = []
     for page, text in texts:
-        keys = ["number"] if PAGE_NUMBER.fullmatch(text) else _keys(text, page)
+        keys = [_NUMBER.sub("#", text)] if PAGE_NUMBER.fullmatch(text) else _keys(text, page)
         if seen.isdisjoint(keys):
             kept.append(text)
         seen.update(keys)
@@ -162,17 +168,20 @@ def without_line_numbers(rows: list[list[Line]]) -> tuple[list[list[Line]], str]
     return rows, ""
 
 
+def _step(numbers: list[Word]) -> int:
+    """Return by how much numbers count up, or 0 if they do not."""
+    steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(numbers))
+    step = max((1, 5, 10), key=steps.__getitem__)
+    return step * (steps[step] >= max(_FEWEST_LINE_NUMBERS - 1, 0.8 * steps.total()))
+
+
 def _line_numbers(ends: list[Word], rows: list[list[Line]]) -> list[Word]:
     long = [line for row in rows for line in row if len(line.words) > 3]
     starts = [line.words[line.words[0].text.isdecimal()] for line in long]
     low = np.percentile([word.left for word in starts] or [0], 10, method="lower")
     high = max((line.right for line in long), default=np.inf)
     numbers = [word for word in ends if word.right < low or word.left > high]
-    steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(numbers))
-    step = max((1, 5, 10), key=steps.__getitem__)
-    if steps[step] < max(_FEWEST_LINE_NUMBERS - 1, 0.8 * steps.total()) or step * len(
-        numbers
-    ) < 0.6 * len(rows):
+    if not (step := _step(numbers)) or step * len(numbers) < 0.6 * len(rows):
         return []
     # The numbers of a list or a table do not count the lines that a sentence wraps onto.
     wrapped = sum(

@@ -30,8 +30,8 @@ _REMARK = re.compile(r"(source|note|tip|warning|caution|important|注|出[典所
 _CODE_SIGN = re.compile(r"[{}=<>]|\(\)|;$")
 # A line is shown the first so many features of its neighbours.
 SHARED = 25
-# The features that tell whether a line has a dot leader, and a bullet drawn before it.
-LEADER, DOTTED = SHARED - 1, -2
+# Three times the log of a line's size over the usual one; a dot leader; a bullet drawn before it.
+RELATIVE_SIZE, LEADER, DOTTED = 0, SHARED - 1, -2
 
 
 class Neighbours(NamedTuple):

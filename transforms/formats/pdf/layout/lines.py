@@ -1,6 +1,7 @@
 """Judges a page's lines, and groups them into paragraphs whose lines agree on their role."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from transforms.formats.pdf.geometry import Floats, edges_of
 from transforms.formats.pdf.layout.line_features import LEADER, LineFeatures
 from transforms.formats.pdf.layout.model import LayoutModel, softmax
 from transforms.formats.pdf.page import FILLED_IN, Line, Role, Tag, Tags
-from transforms.formats.pdf.text_shapes import MARKER
+from transforms.formats.pdf.text_shapes import MARKER, length
 
 # Log-odds beyond which a link between two lines needs no search.
 _SURELY_APART, _SURELY_JOINED = -7, 2.5
@@ -18,8 +19,11 @@ _SAME_ELEMENT, _OTHER_ELEMENT = 2, -4
 _LEAST_AGREEMENT = 0.85
 # The most that one line's own verdict weighs against the links to its neighbours.
 _LEAST_SHARE = 0.02
+# Prose has three long lines or a full one, and is unlikely to be in a table or figure.
+_LONG_LINE, _FULL_LINE = 30, 48
+_IN_EXHIBIT = 0.1
 # In font sizes.
-_MARKER_GAP = 4
+_TAB = 4
 # Lines that differ in size by more than this factor are not one paragraph.
 _SIZE_STEP = 1.25
 
@@ -51,13 +55,23 @@ class JudgedLines:
         self._above: list[int] = np.where(odds > _SURELY_APART, above, -1).tolist()
         self._search(np.where(odds > _SURELY_JOINED, 1e3, odds).tolist())
         beside = np.flatnonzero(before >= 0)
-        self._joined = set(beside[model.before(features.whole[beside]) > 0].tolist())
+        likely = beside[model.before(features.whole[beside]) > 0].tolist()
+        self._joined = {
+            n
+            for n in likely
+            if _is_next(lines[n - 1], lines[n]) or _is_near(lines[n - 1], lines[n])
+        }
         self._joined.update(n for n in beside.tolist() if _is_tied(lines[n - 1], lines[n]))
 
     def share(self, lines: Iterable[Line], role: Role) -> float:
         """Return the mean probability that lines have a role."""
         own = [self.index[line] for line in lines if line in self.index]
         return float(self.roles[own, role].mean()) if own else 0
+
+    @cached_property
+    def paragraphs(self) -> list[list[Line]]:
+        """The paragraphs of all lines. Any call of `part` must come before."""
+        return self.groups(self.lines)
 
     def groups(self, lines: Iterable[Line]) -> list[list[Line]]:
         """Return the paragraphs that some of the lines make."""
@@ -73,6 +87,17 @@ class JudgedLines:
                 groups.update(dict.fromkeys(small, large))
         distinct = {id(group): group for group in groups.values()}.values()
         return [[self.lines[number] for number in sorted(group)] for group in distinct]
+
+    def running_text(self) -> set[Line]:
+        """Return the lines that are plainly prose, which tables and figures keep clear of."""
+        found: set[Line] = set()
+        in_exhibit = self.roles[:, [Role.TABLE, Role.FIGURE]].sum(axis=1).tolist()
+        for group in self.paragraphs:
+            long = [length(line.text) for line in group if length(line.text) >= _LONG_LINE]
+            is_long = len(long) > 2 or (len(long) > (len(group) < 2) and long[0] > _FULL_LINE)
+            if is_long and sum(in_exhibit[self.index[n]] for n in group) < _IN_EXHIBIT * len(group):
+                found.update(group)
+        return found
 
     def part(self, line: Line) -> None:
         """Make a line the first of its paragraph."""
@@ -112,12 +137,19 @@ class JudgedLines:
                     self._above[number] = -1
 
 
+def _is_next(before: Line, line: Line) -> bool:
+    return line.order == before.words[-1].order + 1
+
+
+def _is_near(before: Line, line: Line) -> bool:
+    return line.left - before.right < _TAB * line.size
+
+
 def _is_tied(before: Line, line: Line) -> bool:
     """Tell a label and its value in a form, a marker and its item, or parts of a line of code."""
-    is_near = line.left - before.right < _MARKER_GAP * line.size
-    is_next = line.order == before.words[-1].order + 1
-    is_code = before.font.mono and line.font.mono and is_next
-    return line.font is FILLED_IN or (is_near and (is_code or bool(MARKER.fullmatch(before.text))))
+    is_code = before.font.mono and line.font.mono and _is_next(before, line)
+    is_part = is_code or bool(MARKER.fullmatch(before.text))
+    return line.font is FILLED_IN or (is_part and _is_near(before, line))
 
 
 def line_tags(lines: list[Line], tags: Tags) -> list[Tag]:

@@ -23,10 +23,13 @@ class LayoutModel(NamedTuple):
 def layout_model() -> LayoutModel:
     with files(__package__).joinpath("layout.npz").open("rb") as file, np.load(file) as saved:
         arrays = {name: saved[name].astype(np.float32) for name in saved}
+    layers = {
+        name: [n for n in range(3) if f"{name}_w{n}" in arrays] for name in LayoutModel._fields
+    }
     return LayoutModel(
         *(
-            Network(tuple((arrays[f"{name}_w{n}"], arrays[f"{name}_b{n}"]) for n in range(3)))
-            for name in LayoutModel._fields
+            Network(tuple((arrays[f"{name}_w{n}"], arrays[f"{name}_b{n}"]) for n in depths))
+            for name, depths in layers.items()
         )
     )
 

@@ -1,6 +1,6 @@
 """A group of lines into a paragraph: its text, its styled stretches and what the model sees."""
 
-from itertools import groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -57,13 +57,16 @@ def make_paragraph(group: list[Line], judged: JudgedLines, links: list[Link]) ->
     )
     if all(line.font.mono for line in lines):
         paragraph.typed = tuple(map(_as_typed, lines))
-    links = [link for link in links if link.distance(box) < 0]
-    fonts = {word.font for word in words}
-    if links or any(font.bold or font.italic or font.mono for font in fonts):
-        paragraph.marks = _marks(text, words, links)
-    if len(fonts) > 1 and len(words) > 4:
-        paragraph.lead = _lead(text, words)
+    _add_styles(paragraph, words, [link for link in links if link.distance(box) < 0])
     return paragraph
+
+
+def _add_styles(paragraph: Paragraph, words: list[Word], links: list[Link]) -> None:
+    fonts = {id(word.font): word.font for word in words}.values()
+    if links or any(font.bold or font.italic or font.mono for font in fonts):
+        paragraph.marks = _marks(paragraph.text, words, links)
+    if len(fonts) > 1 and len(words) > 4:
+        paragraph.lead = _lead(paragraph.text, words)
 
 
 def _lead(text: str, words: list[Word]) -> int:
@@ -92,26 +95,24 @@ def _as_typed(line: Line) -> tuple[float, str]:
 
 
 def _marks(text: str, words: list[Word], links: list[Link]) -> list[Mark]:
-    spans, at = [], 0
+    marks: list[Mark] = []
+    at = 0
     for word in words:
         # Right-to-left words are not in the order of the text.
-        if (start := text.find(word.text, at, at + len(word.text) + 2)) >= 0:
-            at = start + len(word.text)
-            spans.append((word, start, at))
-    marks = []
-
-    def style(span: tuple[Word, int, int]) -> tuple[MarkKind | None, str | None]:
-        word, font = span[0], span[0].font
-        if link := next((link for link in links if link.holds(word)), None):
-            return "link", link.address
-        if font.bold or font.mono:
-            return "strong" if font.bold else "code", None
-        return "emphasis" if font.italic and not font.math else None, None
-
-    for (kind, address), group in groupby(spans, style):
-        if kind:
-            run = list(group)
-            start, end = run[0][1], run[-1][2]
-            if any(map(str.isalnum, marked := text[start:end].rstrip(",;"))):
-                marks.append(Mark(kind, start, start + len(marked), address))
-    return marks
+        if (start := text.find(word.text, at, at + len(word.text) + 2)) < 0:
+            continue
+        end, at, font = at, start + len(word.text), word.font
+        link = next((link for link in links if link.holds(word)), None) if links else None
+        if link or font.bold or font.mono or (font.italic and not font.math):
+            kind: MarkKind = (
+                "link" if link else "strong" if font.bold else "code" if font.mono else "emphasis"
+            )
+            address = link.address if link else None
+            if marks and marks[-1] == (kind, marks[-1].start, end, address):
+                start = marks.pop().start
+            marks.append(Mark(kind, start, at, address))
+    return [
+        mark._replace(end=mark.start + len(marked))
+        for mark in marks
+        if any(map(str.isalnum, marked := text[mark.start : mark.end].rstrip(",;")))
+    ]

@@ -19,7 +19,6 @@ from transforms.formats.pdf.layout.line_features import line_features
 from transforms.formats.pdf.layout.lines import JudgedLines
 from transforms.formats.pdf.layout.model import layout_model
 from transforms.formats.pdf.layout.paragraphs import make_paragraph
-from transforms.formats.pdf.layout.prose import running_text
 from transforms.formats.pdf.page import Drawing, Exhibit, Line, PageContent, Role, Sheet, Tags, Word
 from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.rules import turn_drawing, without_typed_rules
@@ -28,7 +27,7 @@ from transforms.formats.pdf.tables.find import FoundTable, find_tables
 from transforms.formats.pdf.tables.regions import Surroundings, aligned_regions
 from transforms.formats.pdf.words import make_line
 
-# A grid with no caption is a chart if its lines are labels with this probability.
+# A sparse grid with no caption is a chart if its lines are labels with this probability.
 _CHART = 0.65
 # A figure is a table if a grid covers this share of it, and is filled to this share.
 _COVERED, _FILLED = 0.75, 0.85
@@ -57,10 +56,14 @@ def read_sheets(
         drawing = turn_drawing(content.drawing, turn)
         drawing = replace(drawing, level=drawing.level + typed)
         reader = _SheetReader(sheet, rows, drawing, None if turn else content.tags, settings)
-        reader.find_exhibits(list(guests), renderer)
-        groups = reader.judged.groups(set(reader.page.lines) - reader.used)
+        is_main = turn == next(iter(content.lines))
+        reader.find_exhibits(list(guests), renderer, is_main)
+        judged = reader.judged
+        groups = (
+            judged.groups(set(judged.lines) - reader.used) if reader.used else judged.paragraphs
+        )
         links = [] if turn else content.links
-        sheet.paragraphs = [make_paragraph(group, reader.judged, links) for group in groups]
+        sheet.paragraphs = [make_paragraph(group, judged, links) for group in groups]
         for exhibit in sheet.exhibits:
             if images and isinstance(exhibit.content, Figure):
                 exhibit.content.image = renderer.png(
@@ -94,14 +97,14 @@ class _SheetReader:
         self.judged = JudgedLines(lines, features, layout_model(), tags)
         self.captions, self.titles = find_captions(self.judged, labels)
         in_captions = {line for caption in self.captions for line in caption.lines}
-        prose = running_text(rows) - in_captions
+        prose = self.judged.running_text() - in_captions
         self.page = Surroundings(
             sorted(lines, key=lambda line: line.y), prose, in_captions, drawing
         )
         # The lines that went into tables and figures.
         self.used: set[Line] = set()
 
-    def find_exhibits(self, guests: list[Line], renderer: Renderer) -> None:
+    def find_exhibits(self, guests: list[Line], renderer: Renderer, is_main: bool) -> None:
         """Add the tables and figures to the sheet: first those that captions lead to."""
         page, settings, sheet = self.page, self.settings, self.sheet
         for_tables = [
@@ -130,14 +133,21 @@ class _SheetReader:
             self._add_table(table, caption)
         for caption, box in figures.items():
             self._add_captioned(box, caption, others, finder)
-        self._add_uncaptioned(others if settings.pdf_tables == "all" else [], finder)
+        self._add_uncaptioned(others if settings.pdf_tables == "all" else [], finder, is_main)
 
-    def _add_uncaptioned(self, grids: list[FoundTable], finder: FigureFinder) -> None:
+    def _add_uncaptioned(
+        self, grids: list[FoundTable], finder: FigureFinder, is_main: bool
+    ) -> None:
         exhibits = self.sheet.exhibits
         for grid in grids:
             is_free = all(grid.shared_area(other) < 0.3 * grid.area for other in exhibits)
-            if is_free and self.judged.share(grid.lines, Role.FIGURE) < _CHART:
+            if is_free and (
+                grid.filled > _FILLED or self.judged.share(grid.lines, Role.FIGURE) < _CHART
+            ):
                 self._add_table(grid, None)
+        if not is_main:
+            # The sheet of the page's main direction has the figures.
+            return
         titles = [title for title in self.titles if self.used.isdisjoint(title.lines)]
         for box, title in finder.uncaptioned(titles, [*self.captions, *exhibits], self.used):
             self._add_figure(box, title, finder.words_in(box, is_sure=False))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -19,20 +20,27 @@ from transforms.formats.pdf.layout.roles import (
     style_of,
     tag_odds,
 )
-from transforms.formats.pdf.page import Paragraph, Role
+from transforms.formats.pdf.page import Paragraph, Role, Sheet
+from transforms.formats.pdf.text_shapes import MARKER
+from transforms.text.numbering import section_depth
 
 # What it adds to the log-odds that a bookmark, or the declared title, has a paragraph's words.
 _NAMED = 4
 # How much a paragraph's verdict gives way to those of others in its style.
 _STYLE_PULL = 0.35
-_LEAST_TITLE, _LARGEST_TYPE = 0.15, 0.4
+# The least probability of a title, and what the largest type, or the first place, adds to it.
+_LEAST_TITLE, _PROMINENCE = 0.15, 0.3
+# In characters.
+_FRONT_MATTER = 500
+_FEWEST_HEADINGS = 6
 _LONGEST_HEADING = 300
-# The middle of a sentence, an address, a blank or a box in a form, or an entry in the contents.
-_NO_HEADING = re.compile(r"^[a-z]{2,}\b(?![-.])|\w@\w|[☐☒]|[-_.]{4}")
-# Who issued a document, or how to handle it, is printed large but is not its title.
+# A sentence or part of one, an address, a blank or a box in a form, or an entry in the contents.
+_NO_HEADING = re.compile(r"^[a-z]{2,}\b(?![-.])|\w@\w|[☐☒]|[-_.]{4}|[。,;]$|^(\S+ ){14,}\S+\.$")
+# Who issued a document, how to handle it, or its date is printed large but is not its title.
 _BANNER = re.compile(
     r"(the )?(united states|u\.s\.|state of|department of|ministry of|securities and exchange|omb )"
-    r".{0,45}$|(for )?(official|office|internal) use|(draft|confidential|(table of )?contents)$",
+    r".{0,45}$|(for )?(official|office|internal) use|(draft|confidential|(table of )?contents)$"
+    r"|(\d\d? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} (\d\d?, )?(19|20)\d\d$",
     re.IGNORECASE,
 )
 
@@ -54,7 +62,7 @@ def assign_roles(
     shares[[paragraph in furniture for paragraph in paragraphs]] = np.eye(RUN_IN + 1)[
         Role.FURNITURE
     ]
-    title = _title(found, shares)
+    title = _title(found, shares, body)
     shares[:, Role.HEADING] += shares[:, TITLE]
     shares[:, TITLE] = 0
     _agree_within_styles(paragraphs, shares, body)
@@ -71,10 +79,13 @@ def assign_roles(
         else:
             placed.role = _checked(Role(verdict), paragraph, body.font.mono)
     flow = [part for placed in flow for part in (leads.get(placed), placed) if part]
-    set_levels(
-        [p for p in flow if p.role is Role.HEADING and p is not title], bookmarks, 2 if title else 1
-    )
-    return flow, found[title].text if title else None
+    headings = [placed for placed in flow if placed.role is Role.HEADING and placed is not title]
+    if title:
+        _demote_front_matter([p for p in headings if p in found], title, bookmarks)
+    set_levels([p for p in headings if p.role is Role.HEADING], bookmarks, 2 if title else 1)
+    if title:
+        return flow, found[title].text
+    return flow, None if declared else _running_title(pairs, furniture, body)
 
 
 def _named_odds(found: dict[Placed, Paragraph], bookmarks: Bookmarks, declared: str) -> Floats:
@@ -91,29 +102,60 @@ def _named_odds(found: dict[Placed, Paragraph], bookmarks: Bookmarks, declared: 
     return odds
 
 
-def _title(found: dict[Placed, Paragraph], shares: Floats) -> Placed | None:
+def _title(found: dict[Placed, Paragraph], shares: Floats, body: TypeStyle) -> Placed | None:
     """Return the likeliest title on the first page."""
-    first = next(iter(found)).sheet.number
+    first = next(iter(found)).sheet
     styles = Counter({(style_of(p), p.text): style_of(p) for p in found.values()}.values())
     opening = [
         (placed, paragraph, share)
         for (placed, paragraph), share in zip(found.items(), shares, strict=True)
-        if placed.sheet.number == first
-        and _may_head(paragraph.text)
-        and not _BANNER.match(paragraph.text)
+        if placed.sheet is first and share[Role.FURNITURE] < 1 and _may_be_title(paragraph.text)
     ]
     largest = max((paragraph.size for _, paragraph, _ in opening), default=0)
-    best, most = None, _LEAST_TITLE
+    best, most, passed = None, _LEAST_TITLE, 0
     for placed, paragraph, share in opening:
-        # A heading in the largest type may be the title, unless other headings are set like it.
-        worth = (
-            share[TITLE]
-            + (paragraph.size == largest) * _LARGEST_TYPE * share[[Role.HEADING, TITLE]].sum()
+        stands_out = paragraph.size > 1.1 * body.size or paragraph.font.bold > body.font.bold
+        worth = share[TITLE] + stands_out * _PROMINENCE * (
+            (paragraph.size == largest) + (not passed)
         )
-        worth /= 1 if styles[style_of(paragraph)] < 3 or share[TITLE] > 0.9 else 5
+        # A title is set like no other heading, and comes before the text.
+        if (styles[style_of(paragraph)] > 2 and share[TITLE] < 0.9) or (
+            passed > _FRONT_MATTER and paragraph.size < largest
+        ):
+            worth /= 5
         if worth > most:
             best, most = placed, worth
+        passed += len(paragraph.text)
     return best
+
+
+def _may_be_title(text: str) -> bool:
+    return _may_head(text) and text[-1] != ":" and not _BANNER.match(text)
+
+
+def _demote_front_matter(headings: list[Placed], title: Placed, bookmarks: Bookmarks) -> None:
+    """Around the title, only a style that later pages use for headings makes one."""
+    found = [(placed, placed.item) for placed in headings if isinstance(placed.item, Paragraph)]
+    later = Counter(style_of(p) for placed, p in found if placed.sheet.number > title.sheet.number)
+    for placed, p in found if later.total() >= _FEWEST_HEADINGS else ():
+        is_declared = section_depth(p.text) or bookmarks.level(p.text, placed.sheet.number)
+        is_tagged = p.tag and p.tag.role is Role.HEADING
+        if placed.sheet is title.sheet and not (later[style_of(p)] or is_declared or is_tagged):
+            placed.role = Role.TEXT
+
+
+def _running_title(
+    pairs: list[tuple[Sheet, Paragraph]], furniture: set[Paragraph], body: TypeStyle
+) -> str | None:
+    """Return a running head of the first page that stands out from the text."""
+    heads = (
+        p.text
+        for sheet, p in takewhile(lambda pair: pair[0] is pairs[0][0], pairs)
+        if p in furniture and p.y < sheet.frame.y and p.size >= body.size and style_of(p) != body
+    )
+    return max(
+        (text for text in heads if _may_head(text) and text.count(" ") > 2), key=len, default=None
+    )
 
 
 def _agree_within_styles(paragraphs: list[Paragraph], shares: Floats, body: TypeStyle) -> None:
@@ -156,7 +198,7 @@ def _split_lead(placed: Placed, paragraph: Paragraph) -> Placed | None:
         paragraph.text[: paragraph.lead].rstrip(" .:"),
         paragraph.text[paragraph.lead :].lstrip(" .:\n"),
     )
-    if not (letters_of(words) and rest):
+    if not (_may_head(words) and len(words) < _LONGEST_HEADING / 2 and rest) or MARKER.match(words):
         return None
     font = paragraph.font._replace(name="run-in", bold=False, italic=True)
     heading = replace(paragraph, text=words, font=font, bottom=paragraph.top + paragraph.size)

@@ -29,6 +29,8 @@ _MOST_TEXT_CLIPS = 2000
 _MOST_SEGMENTS = 4000
 _MOST_SHAPES = 3000
 _WHITE = 250
+# In points.
+_SMALLEST_CUT = 20
 _FAR_AWAY = 1e6
 
 
@@ -109,7 +111,7 @@ def _read_objects(
             return [], np.zeros((0, 4))
         boxes = object_bounds(chosen.tolist(), matrix)
         # On the page itself, small paths are not worth cutting.
-        cut = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 60) | (depth > 0)
+        cut = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > _SMALLEST_CUT) | (depth > 0)
         windows = np.tile(window, (len(chosen), 1))
         windows[cut] = _windows(chosen[cut].tolist(), matrix, window, _MOST_CLIPS)
         boxes = np.hstack([np.maximum(boxes, windows)[:, :2], np.minimum(boxes, windows)[:, 2:]])

@@ -65,7 +65,10 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
         codes[suspects[_unmapped(handle, suspects)]] = 0xFFFD
     owners = objects[firsts].tolist()
     font_handles = list(map(function("FPDFTextObj_GetFont", "pp"), owners))
-    handles, font_ids = np.unique(font_handles, return_inverse=True)
+    # Text that is filled and outlined looks bold. A handle is even, so its last bit can say so.
+    modes = np.fromiter(map(function("FPDFTextObj_GetTextRenderMode", "ip"), owners), int)
+    is_thickened = modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+    handles, font_ids = np.unique(is_thickened + np.array(font_handles), return_inverse=True)
     run = np.maximum(np.searchsorted(firsts, np.arange(len(codes)), side="right") - 1, 0)
     used = np.zeros((len(handles), 128), bool)
     used[font_ids[run], np.clip(codes, 0, 127)] = True
@@ -157,7 +160,7 @@ def _unmapped(text: int, indexes: Ints) -> NDArray[np.bool_]:
 
 def _font(handle: int, used: NDArray[np.bool_]) -> Font:
     """`used` marks the ASCII characters that the page has in this font."""
-    font, name = ctypes.cast(handle, raw.FPDF_FONT), ctypes.create_string_buffer(256)
+    font, name = ctypes.cast(handle & ~1, raw.FPDF_FONT), ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
     described = describe_font(name.value.decode("latin-1"), max(0, raw.FPDFFont_GetFlags(font)))
     # In a typewriter font, a narrow letter takes as much room as a wide one.
@@ -166,7 +169,9 @@ def _font(handle: int, used: NDArray[np.bool_]) -> Font:
     for letter, width in zip(letters, widths, strict=True) if all(letters) else ():
         raw.FPDFFont_GetGlyphWidth(font, letter, 1, width)
     is_typed = narrow.value == wide.value and _NARROWEST_TYPED < wide.value < _WIDEST_TYPED
-    return described._replace(mono=True) if is_typed else described
+    return described._replace(
+        mono=described.mono or is_typed, bold=described.bold or handle & 1 > 0
+    )
 
 
 def _mend_sizes(sizes: Floats, font_ids: Ints, boxes: Floats) -> None:

@@ -82,8 +82,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for path in sorted(args.data.glob("*.pdf"))[HALVES[args.half]]:
-            for label in filter(Path.exists, map(path.with_suffix, (".json", ".md"))):
-                shutil.copy(label, folder)
+            for file in filter(Path.exists, map(path.with_suffix, (".pdf", ".json", ".md"))):
+                shutil.copy(file, folder)
             pages = list(scanned_pages(path))
             originals[path.stem], scans[path.stem] = read(path)[0], read(as_pdf(pages))[0]
             if len(times) < args.timed:

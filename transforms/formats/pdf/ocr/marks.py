@@ -63,18 +63,23 @@ def despeckled(grey: Pixels) -> Pixels:
 def descreened(grey: Pixels) -> Pixels:
     """Return a page on which shading that a scanner or a fax made of dots is an even grey again."""
     unit = _unit(grey)
+    patches = [max(1, round(side / (_SHADED_PATCH * unit))) for side in grey.shape[::-1]]
+
+    def change(a: cv2.typing.MatLike, b: cv2.typing.MatLike) -> cv2.typing.MatLike:
+        window = [max(1, side // count) for side, count in zip(a.shape[::-1], patches, strict=True)]
+        return cv2.resize(cv2.blur(cv2.absdiff(a, b), window), patches).astype(np.float32)
+
     # Dots have edges everywhere, which a blur takes away. The edges of letters outlast it.
-    soft = cv2.GaussianBlur(grey, (0, 0), _DOT * unit)
-    window = (round(_SHADED_PATCH * unit),) * 2
-    fine = cv2.blur(cv2.absdiff(grey, soft), window)
-    if not (is_dotted := fine > _DOTTED).any():
+    reach = round(3 * _DOT * unit) | 1
+    soft = cv2.GaussianBlur(grey, (reach + 2, reach + 2), _DOT * unit)
+    half = np.ascontiguousarray(soft[::2, ::2])
+    strokes = change(half, cv2.GaussianBlur(half, (reach, reach), 0.75 * _DOT * unit))
+    is_dotted = change(grey, soft) > np.maximum(_DOTTED, _DOTS_TO_STROKES * strokes)
+    if not is_dotted.any():
         return grey
-    softer = cv2.GaussianBlur(soft, (0, 0), 1.5 * _DOT * unit)
-    is_dotted &= fine > _DOTS_TO_STROKES * cv2.blur(cv2.absdiff(soft, softer), window).astype(
-        np.float32
-    )
-    near = cv2.dilate(is_dotted.astype(np.uint8), _kernel(*window))
-    return np.where(near, soft, grey).astype(np.uint8)
+    near = cv2.dilate(is_dotted.astype(np.uint8), _kernel(3, 3))
+    near = cv2.resize(near, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return np.asarray(cv2.copyTo(soft, near, grey.copy()), np.uint8)
 
 
 def _unit(grey: Pixels) -> float:

@@ -18,6 +18,8 @@ _DOUBTFUL = 90
 # In heights of the strip.
 _LONGEST_CELL = 9
 _SPECK = 0.17
+# In a longer word, the other letters steady the reading.
+_SHORT_WORD = 3
 # A wider picture gives a decimal point room, and a smaller one steadies a lone digit.
 _OTHER_VIEWS = ((1.35, 0.15), (1.1, 0.35))
 _NUMERALS = "0123456789.,%()-+$<>/*"
@@ -71,6 +73,8 @@ def read_again(phrases: list[Phrase], languages: tuple[str, ...]) -> None:
     for phrase in cells:
         forms = Counter(numbers[index][1] for index in _in_column(phrase.strip, edges))
         usual = forms.most_common(1)[0][0] if forms.total() > 1 else None
+        if not usual and len(phrase.text) > _SHORT_WORD and not re.search(r"\d", phrase.text):
+            continue
         readings = [phrase.words]
         for view in _OTHER_VIEWS:
             if _is_doubtful(readings[-1], usual):

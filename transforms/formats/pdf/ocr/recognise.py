@@ -20,8 +20,8 @@ _MOST_CLUTTER = 0.55
 # In steps of grey.
 _FAINTEST_DASH = 60
 # A few lines, cut to so many times their height, tell which way up the text is.
-_SAMPLE_LINES = 4
-_SAMPLE_LENGTH = 14
+_SAMPLE_LINES = 3
+_SAMPLE_LENGTH = 12
 # Characters for each height of a line. Reading across columns of Japanese gives fewer.
 _LEAST_DENSITY = 0.75
 

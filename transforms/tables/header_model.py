@@ -5,6 +5,7 @@ span, and the same of the rows before and after. `benchmarks/tables/train_header
 """
 
 import math
+import re
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
@@ -20,6 +21,7 @@ MOST_HEAD_ROWS = 8
 _SAMPLE_ROWS = 14
 # Of a wider table, only the first cells of each row are looked at.
 _SAMPLE_CELLS = 14
+_AMOUNT = re.compile(r"\d,\d{3}|[$€£]")
 
 Row = list[Cell]
 
@@ -29,7 +31,14 @@ def count_heads(rows: list[Row], network: Network | None = None) -> int:
     if len(rows) < 2:
         return 0
     odds = (network or shipped_network())(row_features(rows))
-    return int(np.argmax(np.concatenate([[0], np.cumsum(odds)])))
+    count = int(np.argmax(np.concatenate([[0], np.cumsum(odds)])))
+    # A wrong header is worse than none, so a row of labelled amounts is never taken for one.
+    return next((index for index, row in enumerate(rows[:count]) if _has_amounts(row)), count)
+
+
+def _has_amounts(row: Row) -> bool:
+    texts = [cell.text for cell in row[1:] if text_kind(cell.text) == TextKind.QUANTITY]
+    return row[0].col == 0 and sum(bool(_AMOUNT.search(text)) for text in texts) > 1
 
 
 @cache

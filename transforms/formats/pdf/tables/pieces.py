@@ -81,6 +81,8 @@ def _with_currencies(pieces: list[Piece]) -> list[Piece]:
             and (is_number(text) or text in NO_VALUE)
         ):
             joined[-1:] = [make_piece(before.words[:-1], piece.row)] if before.words[:-1] else []
+            if before.words[:-1]:  # Where it is, it would close the gap between two columns.
+                sign = replace(sign, left=piece.left, right=piece.left)
             piece = make_piece([sign, *piece.words], piece.row)
         joined.append(piece)
     return joined

@@ -7,6 +7,7 @@ from schemas.table import Cell
 from transforms.formats.pdf.geometry import bounds
 from transforms.formats.pdf.tables.rows import Entry, Grid
 from transforms.tables.headers import count_top_rows
+from transforms.tables.kinds import YEAR
 from transforms.text.numbers import is_number
 
 _SAMPLE_ROWS = 20
@@ -31,9 +32,12 @@ def find_spans(grid: Grid) -> int:
     """Stretch the entries, and return the number of header rows."""
     _across_missing_walls(grid)
     depth = count_header_rows(grid)
-    for row in range(len(grid.rows) - 1):
-        free = _over_short_rules(grid, row) if row < depth - 1 + grid.layout.is_open else []
-        _over_groups(grid, row, free)
+    # In accounts, the last row of the header may have dates over several columns.
+    is_dated = any(
+        YEAR.search(entry.text) for entry in grid.entries if entry.start < depth - 1 and entry.first
+    )
+    for row in range(depth - 1 + (grid.layout.is_open and not is_dated)):
+        _over_groups(grid, row, _over_short_rules(grid, row))
     for column in range(grid.width):
         _between_rules(grid, column, depth)
         _centred_labels(grid, column, depth)
@@ -70,9 +74,7 @@ def _over_short_rules(grid: Grid, row: int) -> list[Entry]:
     for rule in grid.layout.rules_between(grid.rows[row].y, grid.rows[row + 1].y):
         over = [entry for entry in entries if rule.left < entry.x < rule.right]
         columns = [index for index, core in enumerate(cores) if rule.left < core.x < rule.right]
-        # Columns under different headers form no group.
-        is_group = all(len({above[c] for c in columns} - {None}) < 2 for above in grid.slots[:row])
-        if len(over) == 1 and 0 < len(columns) < grid.width and is_group:
+        if len(over) == 1 and 0 < len(columns) < grid.width:
             first, last = min(columns[0], over[0].first), max(columns[-1], over[0].last)
             if grid.stretch(over[0], row, row, first, last):
                 entries.remove(over[0])
@@ -103,7 +105,7 @@ def _groups(grid: Grid, row: int, entry: Entry) -> list[tuple[float, int, int]]:
         return (
             0 < column < grid.width
             and not slots[column]
-            and any(lower[column] for lower in grid.slots[row + 1 : row + 3])
+            and any(lower[column] for lower in grid.slots[row + 1 : row + 3 + 2 * layout.is_open])
             and not layout.is_walled(divider, entry.y)
         )
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, permutations
+from itertools import pairwise
 from statistics import median
 
 from transforms.formats.pdf.geometry import Box, bounds
@@ -18,7 +18,7 @@ from transforms.text.numbers import CURRENCIES
 # edges of a column's numbers may differ.
 _BODY_GAP, _HEAD_GAP, _RAGGED = 4.0, 1.6, 0.9
 # How many lines without numbers may stand between two records.
-_MOST_LABELS = 7
+_MOST_LABELS = 10
 # Longer text to the right of the last values is a column of remarks, or of the page.
 _LONGEST_REMARK = 20
 # In font sizes: how far the name of a section may stand to the left of its records.
@@ -75,11 +75,13 @@ class Statement(Box):
 
         None where it is not clear what is part of the table.
         """
-        if any(
-            a.x_overlap(b) < 0 < a.y_overlap(b) and self._has_labels(a)
-            for a, b in permutations(ruled, 2)
+        tall = [region for region in ruled if region.height > 30]
+        if (
+            tall
+            and max(r.width for r in tall) < 0.7 * bounds(tall).width
+            and any(map(self._has_labels, tall))
         ):
-            return None
+            return None  # Tables side by side.
         left, right, rules = self.left, self.right, bounds(ruled) if ruled else None
         last = max(row.values[-1].right for row in self.records)
         ends = [row.lines[-1] for row in self.records]
@@ -138,6 +140,8 @@ def find_statements(rows: list[TextRow]) -> list[Statement]:
 
 
 def _are_labelled_numbers(records: list[TextRow]) -> bool:
+    if any(a.y_overlap(b) > 0.3 * b.height for a, b in pairwise(records)):
+        return False  # Cells of several lines, each centred in its row.
     labelled = sum(bool(_LABEL.search(row.lines[0].text)) for row in records)
     texts = sum(bool(_WORD.match(line.text)) for row in records for line in row.lines)
     return 2 * labelled >= len(records) and sum(len(row.values) for row in records) > 0.7 * texts
@@ -212,6 +216,8 @@ def _head(above: list[TextRow], body: list[TextRow], edge: float) -> list[TextRo
             gap > (_HEAD_GAP if taken and not is_period else _BODY_GAP) * em
             or row.right > extent.right + 5 * em
         ):
+            break
+        if row.values and row.left < stub_end:
             break
         if _is_over_values(row, stub_end, edge, extent, first=not taken):
             taken = count

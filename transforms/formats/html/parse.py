@@ -3,12 +3,12 @@
 import re
 import sys
 from collections.abc import Mapping
-from itertools import compress
+from functools import lru_cache
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from schemas.nodes import TEXT, NodeTree
-from transforms.formats.html.repairs import with_few_copies, with_shadow_roots, without_xml_syntax
+from transforms.formats.html.repairs import repaired
 from transforms.formats.html.settings import NAMED
 from transforms.formats.html.tags import BLOCKS, OPAQUE, PREFORMATTED, TEXT_BLOCKS
 from transforms.formats.html.tree_limits import check_tags, checked, too_deep, too_many_nodes
@@ -20,7 +20,7 @@ _HIDING_STYLE = re.compile(
 )
 _DATA_SCRIPTS = ("application/ld+json", "math/tex")
 _NO_ATTRIBUTES: Mapping[str, str | None] = {}
-_INLINE, _BLOCK, _CUSTOM, _TEXT, _OPAQUE, _COMMENT = range(6)
+_INLINE, _BLOCK, _CUSTOM, _OPAQUE, _COMMENT = range(5)
 # What the nearest block holds. Inside preformatted text, all white space counts.
 _IN_BOX, _IN_LINE, _IN_PREFORMATTED = range(3)
 
@@ -38,8 +38,7 @@ def parse_html(
     source = data if isinstance(data, str) else decode(data, content_type)
     tag_count = source.count("<")
     check_tags(source, tag_count, limits)
-    source = with_few_copies(with_shadow_roots(source), tag_count)
-    source = without_xml_syntax(source, content_type)
+    source = repaired(source, tag_count, content_type)
     page = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     for value, selector in (named or {}).items():
         for element in page.css(selector):
@@ -48,10 +47,11 @@ def parse_html(
     return checked(_walk(page.root, limits), limits)
 
 
+@lru_cache(maxsize=1024)
 def _classify(tag: str | None) -> tuple[str, int, int]:
-    """Return a node's name, its kind, and what it holds if it is a block."""
+    """Return the name of a node that is not text, its kind, and what it holds if it is a block."""
     if tag is None or tag[0] == "-":
-        return TEXT, _TEXT if tag == "-text" else _COMMENT, _IN_BOX
+        return "", _COMMENT, _IN_BOX
     # One string for each name makes every later comparison quick.
     tag = sys.intern(tag)
     if tag in OPAQUE:
@@ -65,7 +65,7 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
     tree = NodeTree("html", [], [], [], [], [], [], [])
     tags, parents, ends, texts = tree.tags, tree.parents, tree.ends, tree.texts
     attributes, is_block, spaces = tree.attributes, tree.is_block, list[tuple[int, str]]()
-    max_nodes, max_depth = limits.max_nodes, limits.max_depth
+    max_nodes, max_depth, maybe_hidden = limits.max_nodes, limits.max_depth, list[int]()
     known: dict[int, tuple[str, int, int]] = {}
     # For each open element: its next sibling, and the state to go back to.
     stack: list[tuple[LexborNode | None, int, int]] = []
@@ -74,33 +74,35 @@ def _walk(root: LexborNode, limits: Limits) -> NodeTree:
     while True:
         while node is None:
             if not stack:
-                return _completed(tree, spaces)
+                return _completed(tree, spaces, maybe_hidden)
             ends[parent] = count
             in_run &= not is_block[parent]
             node, parent, within = stack.pop()
-        try:
-            tag, kind, holds = known[node.tag_id]
-        except KeyError:
-            tag, kind, holds = known[node.tag_id] = _classify(node.tag)
-        if kind == _TEXT:
-            child, text, own, block = None, node.text_content or "", _NO_ATTRIBUTES, False
+        if (text := node.text_content) is not None:
             if not in_run and within != _IN_PREFORMATTED and text.isspace():
                 if "\n" not in text:
                     spaces.append((count, text))
                 node = node.next
                 continue
-            in_run = True
-        elif kind < _TEXT:
-            child, text, own = node.first_child, "", node.attributes
-            # A custom element is a block unless it stands in a line of text.
-            block = kind == _BLOCK if kind != _CUSTOM else not (in_run | within)
-            in_run &= not block
-        elif kind == _OPAQUE:
-            child, block, (text, own) = None, False, _opaque(node, tag)
-            in_run |= bool(own)
+            tag, child, own, block, in_run = TEXT, None, _NO_ATTRIBUTES, False, True
         else:
-            node = node.next
-            continue
+            try:
+                tag, kind, holds = known[node.tag_id]
+            except KeyError:
+                tag, kind, holds = known[node.tag_id] = _classify(node.tag)
+            if kind < _OPAQUE:
+                child, text, own = node.first_child, "", node.attributes
+                if "style" in own or "hidden" in own:
+                    maybe_hidden.append(count)
+                # A custom element is a block unless it stands in a line of text.
+                block = kind == _BLOCK if kind != _CUSTOM else not (in_run | within)
+                in_run &= not block
+            elif kind == _OPAQUE:
+                child, block, (text, own) = None, False, _opaque(node, tag)
+                in_run |= bool(own)
+            else:
+                node = node.next
+                continue
         tags.append(tag)
         parents.append(parent)
         texts.append(text)
@@ -130,12 +132,12 @@ def _opaque(node: LexborNode, tag: str) -> tuple[str, Mapping[str, str | None]]:
     return node.text() if tag == "title" else "", _NO_ATTRIBUTES
 
 
-def _completed(tree: NodeTree, spaces: list[tuple[int, str]]) -> NodeTree:
+def _completed(tree: NodeTree, spaces: list[tuple[int, str]], maybe_hidden: list[int]) -> NodeTree:
     tree.body = tree.tags.index("body") if "body" in tree.tags else 0
     tree.hidden = [
         node
-        for node, own in compress(enumerate(tree.attributes), tree.attributes)
-        if "hidden" in own or ("style" in own and _HIDING_STYLE.search(own["style"] or ""))
+        for node in maybe_hidden
+        if "hidden" in (own := tree.attributes[node]) or _HIDING_STYLE.search(own["style"] or "")
     ]
     for node, text in spaces:
         if text != " ":

@@ -13,27 +13,43 @@ _XML_SYNTAX = re.compile(
     rf"<(?:{_LITERAL}|!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)|(?P<name>[a-z][\w:.-]*+){_ATTRIBUTES}/>)",
     re.IGNORECASE | re.DOTALL,
 )
-# Without an end tag, these take the rest of the page as their own text.
-_ENDLESS_AND_EMPTY = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*+(?<=/)>")
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 _XHTML = re.compile(r"<\?xml|xhtml", re.IGNORECASE)
 _DECLARATIONS_LENGTH = 1024
 _TEMPLATE = re.compile(rf"<(?:{_LITERAL}|(?P<end>/)?template\b(?P<rest>[^<>]*+)>)", re.I | re.S)
 
 _FORMATTING = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
-_FORMATTING_WITH_ATTRIBUTES = re.compile(rf"<(?:{_FORMATTING})[\s/]", re.IGNORECASE)
 _FORMATTING_TAG = re.compile(rf"<(/?)({_FORMATTING})([\s/][^<>]*+)?>", re.IGNORECASE)
 # The parser copies every unclosed formatting element into each later paragraph, and stops at three
 # copies only for elements with the same attributes.
 _MOST_COPIES = 200_000
 _MOST_UNCLOSED = 12
 
+# One scan finds what calls for each repair. The first letter rules out most tags at once.
+_SIGNS = re.compile(
+    rf"""<(?=[bcefinstuBCEFINSTU])(?ai:
+        (?P<maybe_unclosed>{_FORMATTING})[\s/](?![^<]*+</(?P=maybe_unclosed)>)
+        # Without an end tag, these take the rest of the page as their own text.
+      | (?P<endless>script|style|title|iframe|textarea)\b[^<>]*+(?<=/)>
+      | (?P<shadow_root>template)\b[^<>]*?shadowroot
+    )""",
+    re.VERBOSE,
+)
 
-def without_xml_syntax(html: str, content_type: str | None) -> str:
+
+def repaired(html: str, tag_count: int, content_type: str | None) -> str:
+    """Return a page with the repairs that it needs. Most need none."""
+    signs = Counter(match.lastgroup for match in _SIGNS.finditer(html))
+    if signs["shadow_root"]:
+        html = _with_shadow_roots(html)
+    if signs["maybe_unclosed"] * tag_count >= _MOST_COPIES:
+        html = _with_few_copies(html)
+    is_xhtml = "xml" in (content_type or "") or bool(_XHTML.search(html, 0, _DECLARATIONS_LENGTH))
+    return _without_xml_syntax(html, is_xhtml) if is_xhtml or signs["endless"] else html
+
+
+def _without_xml_syntax(html: str, is_xhtml: bool) -> str:
     """Give `<script/>` and its like an end tag, and write the CDATA sections of XHTML as text."""
-    is_xhtml = "xml" in (content_type or "") or _XHTML.search(html, 0, _DECLARATIONS_LENGTH)
-    if not (is_xhtml or _ENDLESS_AND_EMPTY.search(html)):
-        return html
 
     def written(match: re.Match[str]) -> str:
         if match["text"] is not None:
@@ -45,10 +61,8 @@ def without_xml_syntax(html: str, content_type: str | None) -> str:
     return _XML_SYNTAX.sub(written, html)
 
 
-def with_shadow_roots(html: str) -> str:
+def _with_shadow_roots(html: str) -> str:
     """Make an ordinary element of each template that a browser shows as a shadow root."""
-    if "shadowroot" not in html:
-        return html
     shown: list[bool] = []
 
     def written(match: re.Match[str]) -> str:
@@ -62,12 +76,8 @@ def with_shadow_roots(html: str) -> str:
     return _TEMPLATE.sub(written, html)
 
 
-def with_few_copies(html: str, tag_count: int) -> str:
+def _with_few_copies(html: str) -> str:
     """Take the attributes off formatting tags that pile up unclosed. No text changes."""
-    if tag_count**2 < _MOST_COPIES:
-        return html
-    if len(_FORMATTING_WITH_ATTRIBUTES.findall(html)) * tag_count < _MOST_COPIES:
-        return html
     unclosed: Counter[str] = Counter()
 
     def written(match: re.Match[str]) -> str:

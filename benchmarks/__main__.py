@@ -1,9 +1,9 @@
 """Run docbeam beside its peers, and print accuracy and CPU ratios.
 
-    python -m benchmarks DATA SCORERS [--parts content,pdf,passages] [--peers FOLDER]
+    python -m benchmarks DATA [--parts html,pdf,passages] [--peers FOLDER]
 
-DATA has the folders html, pdf and qa, and SCORERS has a scorer for each; docs/benchmarks.md
-describes them. Each part's peers are installed from PyPI in an environment of their own.
+docs/benchmarks.md describes DATA, and the benchmarks that need no peers. The peers are installed
+from PyPI in an environment of their own.
 """
 
 import argparse
@@ -11,21 +11,20 @@ import subprocess
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).parent
-# Each part's module, and its peers' requirements.
+REQUIREMENTS = Path(__file__).parent / "peers" / "requirements.txt"
 PARTS = {
-    "content": ("benchmarks.content", HERE / "content_peers.txt"),
-    "pdf": ("benchmarks.pdf.compare", HERE / "pdf" / "peers.txt"),
-    "passages": ("benchmarks.passages", HERE / "passages_peers.txt"),
+    "html": "benchmarks.html_speed",
+    "pdf": "benchmarks.pdf.compare",
+    "passages": "benchmarks.passages",
 }
 
 
-def install_peers(folder, requirements, base_python):
+def install_peers(folder, base_python):
     """Return the interpreter of an environment that has the peers."""
     python = folder.absolute() / "bin" / "python"
     if not python.exists():
         subprocess.run([base_python, "-m", "venv", folder], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", requirements], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", REQUIREMENTS], check=True)
     return python
 
 
@@ -34,7 +33,6 @@ def main():
         "python -m benchmarks", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("data", type=Path)
-    parser.add_argument("scorers", type=Path)
     parser.add_argument("--parts", default=",".join(PARTS))
     parser.add_argument("--peers", type=Path, default=Path(".venv-peers"), metavar="FOLDER")
     parser.add_argument(
@@ -44,15 +42,15 @@ def main():
     parts = args.parts.split(",")
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part called {unknown.pop()!r}")
+    try:
+        python = install_peers(args.peers, args.python)
+    except FileNotFoundError:
+        parser.error(f"{args.python} was not found; name a Python 3.12 with --python")
     for part in parts:
-        module, requirements = PARTS[part]
         print(f"== {part}", flush=True)
-        try:
-            python = install_peers(args.peers / part, requirements, args.python)
-        except FileNotFoundError:
-            parser.error(f"{args.python} was not found; name a Python 3.12 with --python")
-        command = [sys.executable, "-m", module, args.data, args.scorers, "--peers", python]
-        subprocess.run(command, check=True)
+        subprocess.run(
+            [sys.executable, "-m", PARTS[part], args.data, "--peers", python], check=True
+        )
 
 
 if __name__ == "__main__":

@@ -2,23 +2,29 @@
 
     python -m benchmarks.interfaces
 
-The documents are those of examples/, with their bodies repeated. Each run is a process of its own,
-so its CPU time includes start-up and the PDF reader; its memory is that of its largest process.
+The documents have one section of prose and a table, repeated. Each run is a process of its own,
+so its CPU time includes start-up and the reader's child; its memory is that of its largest process.
 """
 
 import io
 import os
-import re
 import subprocess
 import sys
 import tempfile
+from email.message import EmailMessage
 from pathlib import Path
 
 import pypdfium2
+from docx import Document
+from openpyxl import Workbook
+from pptx import Presentation
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
-# How many documents, and how many times each has its example's body.
-SIZES = {"tiny": (1, 1), "usual": (40, 10), "ten times": (40, 100)}
+from benchmarks.job import EXAMPLES
+
+# How many documents, and how many sections each has.
+SIZES = {"tiny": (1, 1), "usual": (10, 20), "ten times": (10, 200)}
+PROSE = "The wheel turns twice a day with the tide, and the miller notes what it has ground. " * 6
+ROWS = [["Month", "Wheat", "Barley"], *([f"Month {n}", 100 + n, 50 - n] for n in range(12))]
 FUNCTION = """
 import pathlib, transforms
 for path in pathlib.Path("in").iterdir():
@@ -29,7 +35,7 @@ import apache_beam as beam, transforms
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 with beam.Pipeline(FnApiRunner()) as pipeline:
     results = pipeline | transforms.ReadDocuments("in") | transforms.ExtractDocuments()
-    for dataset in ("documents", "passages", "tables", "figures"):
+    for dataset in ("documents", "passages", "tables", "figures", "cells"):
         results | transforms.Rows(dataset)
 """
 INTERFACES = {
@@ -39,14 +45,72 @@ INTERFACES = {
 }
 
 
-def repeated(name, times):
-    data = (EXAMPLES / name).read_bytes()
-    if not name.endswith(".pdf"):
-        return re.sub(rb"(?s)<(p|section)>.*</\1>", lambda body: body[0] * times, data)
-    pdf = pypdfium2.PdfDocument.new()
+def html(times):
+    rows = "".join(f"<tr>{''.join(f'<td>{each}</td>' for each in row)}</tr>" for row in ROWS)
+    section = f"<section><h2>The mill</h2><p>{PROSE}</p><table>{rows}</table></section>"
+    return f"<html><body><article>{section * times}</article></body></html>".encode()
+
+
+def xml(times):
+    return html(times).replace(b"html>", b"report>")
+
+
+def md(times):
+    lines = [" | ".join(map(str, row)) for row in (ROWS[0], ["---"] * 3, *ROWS[1:])]
+    return (f"## The mill\n\n{PROSE}\n\n" + "\n".join(lines) + "\n\n").encode() * times
+
+
+def csv(times):
+    return "".join(",".join(map(str, row)) + "\n" for row in ROWS[:1] + ROWS[1:] * times).encode()
+
+
+def eml(times):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "mill@example.org", "The mill"
+    message.set_content(html(times).decode(), "html")
+    return message.as_bytes()
+
+
+def docx(times):
+    document = Document()
     for _ in range(times):
-        pdf.import_pages(pypdfium2.PdfDocument(data))
-    pdf.save(file := io.BytesIO())
+        document.add_heading("The mill", 2)
+        document.add_paragraph(PROSE)
+        fill(document.add_table(len(ROWS), 3))
+    return saved(document)
+
+
+def pptx(times):
+    deck = Presentation()
+    for _ in range(times):
+        shapes = deck.slides.add_slide(deck.slide_layouts[1]).shapes
+        shapes.title.text, shapes.placeholders[1].text = "The mill", PROSE
+        fill(shapes.add_table(len(ROWS), 3, 0, 3_000_000, 6_000_000, 3_000_000).table)
+    return saved(deck)
+
+
+def xlsx(times):
+    book = Workbook()
+    for row in ROWS[:1] + ROWS[1:] * times:
+        book.active.append(row)
+    return saved(book)
+
+
+def pdf(times):
+    """The first page of the example, once for each section."""
+    document = pypdfium2.PdfDocument.new()
+    document.import_pages(pypdfium2.PdfDocument(EXAMPLES / "oyster-survey.pdf"), [0] * times)
+    return saved(document)
+
+
+def fill(table):
+    for line, row in zip(table.rows, ROWS, strict=True):
+        for cell, value in zip(line.cells, row, strict=True):
+            cell.text = str(value)
+
+
+def saved(document):
+    document.save(file := io.BytesIO())
     return file.getvalue()
 
 
@@ -61,20 +125,16 @@ def cost(arguments, folder):
 
 def main():
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    print("| Input | Documents |", " | ".join(INTERFACES), "|")
-    for name in ("tide-mill.html", "gauge-service.xml", "oyster-survey.pdf"):
-        for size, (count, times) in SIZES.items():
-            data = repeated(name, times)
-            count = -(-count // 8) if name.endswith(".pdf") else count
+    print("| Format | Documents |", " | ".join(INTERFACES), "|")
+    for make in (html, xml, pdf, docx, pptx, xlsx, csv, md, eml):
+        for count, times in SIZES.values():
+            data, count = make(times), -(-count // 5) if make is pdf else count
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "in").mkdir()
                 for number in range(count):
-                    Path(folder, "in", f"{number}-{name}").write_bytes(data)
+                    Path(folder, "in", f"{number}.{make.__name__}").write_bytes(data)
                 costs = " | ".join(cost(arguments, folder) for arguments in INTERFACES.values())
-            kind = name.rpartition(".")[2].upper()
-            print(
-                f"| {kind}, {size} | {count} of {len(data) / 1000:.0f} KB | {costs} |", flush=True
-            )
+            print(f"| {make.__name__} | {count} of {times} | {costs} |", flush=True)
 
 
 if __name__ == "__main__":

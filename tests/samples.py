@@ -136,7 +136,7 @@ def every_kind(folder):
             "deep/b.html.gz": gzipped(page("b")),
             "note.xml": b"<note><title>A note</title><para>Remember the oats.</para></note>",
             "paper.pdf": pdf("A paper about the yield of oats."),
-            "photo.jpg": b"\xff\xd8\xff\xe0\0\x10JFIF\0",
+            "tool.bin": b"\x7fELF\0\0",
             "empty.html": b"",
             "crawl.warc.gz": warc_gz([*crawl(36, 40_000), response("gone", status=404)]),
             "rows.parquet": parquet_of([{"id": n, "html": page(f"p{n}")} for n in range(2)]),

@@ -33,7 +33,7 @@ def test_every_kind_of_source_is_read_again(docbeam, report, tmp_path):
         assert name in blocks(each)
         assert not alerts(each)
     errors = samples.rows(tmp_path / "run", "errors")
-    assert alerts(dict(pages)["photo.jpg"]) in [row["message"] for row in errors]
+    assert alerts(dict(pages)["tool.bin"]) in [row["message"] for row in errors]
 
 
 def test_blocks_are_what_the_run_stored(extract, report):

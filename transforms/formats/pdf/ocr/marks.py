@@ -20,6 +20,7 @@ _THICKEST_RULE = 7
 _TOUCHING = 1.2
 _LARGEST_LETTER = 260
 _SPECK = 8
+_DUST, _FAINT_DUST = 6, 0.55
 _PIXELS_FOR_A_SPECK = 1500
 _DOT = 1.5
 _SHADED_PATCH = 25
@@ -120,7 +121,17 @@ def find_marks(grey: Pixels) -> Marks:
         rules.append(edge.lift(kept, ruled))
     ruled = np.asarray(cv2.dilate(ruled, _kernel(3, 3)), np.uint8)
     blots = _boxes(cv2.subtract(edges, ruled))
-    return Marks(blots[~_is_shaving(blots, ruled)], rules[0], rules[1], ruled)
+    is_mark = ~_is_shaving(blots, ruled) & ~_is_dust(blots, nearby, unit)
+    return Marks(blots[is_mark], rules[0], rules[1], ruled)
+
+
+def _is_dust(blots: Ints, strength: cv2.typing.MatLike, unit: float) -> np.ndarray:
+    """Mark the specks that are much fainter than the page's letters. A full stop is not."""
+    middles = (blots[:, :2] + blots[:, 2:]) // 2
+    own = strength[middles[:, 1], middles[:, 0]]
+    is_speck = (blots[:, 2:] - blots[:, :2]).max(axis=1) < _DUST * unit
+    usual = np.median(own[~is_speck]) if not is_speck.all() else 0
+    return np.asarray(is_speck & (own < _FAINT_DUST * usual))
 
 
 def _is_shaving(blots: Ints, ruled: Pixels) -> np.ndarray:

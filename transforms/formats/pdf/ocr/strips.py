@@ -19,6 +19,8 @@ _WIDEST_GAP_TO_A_DOT = 0.6
 # Neighbours on a line share this much of the lower one's height, and differ by at most this factor.
 _LEAST_OVERLAP = 0.6
 _MOST_UNEQUAL = 2.15
+# So few letters, if one of them is broken, do not show how high their line is.
+_FEW_LETTERS = 4
 _BIN = 16
 
 
@@ -30,7 +32,8 @@ class Strip(Box):
     letters: list[int]
     # Dots, accents and the holes of letters.
     others: list[int]
-    # The usual top and bottom of the last few letters, which follow a line that bends.
+    # The top and bottom of the letters alone. While the strip grows, they are the usual ones of
+    # its last few letters, which follow a line that bends.
     band: tuple[float, float]
 
     @property
@@ -115,6 +118,7 @@ def _trim(strip: Strip, blots: Ints) -> None:
     heights = own[:, 3] - own[:, 1]
     own = own[heights <= 1.8 * np.sort(heights)[int(0.8 * len(own))]]
     strip.top, strip.bottom = int(own[:, 1].min()), int(own[:, 3].max())
+    strip.band = strip.top, strip.bottom
 
 
 def _absorbed(strips: list[Strip], fence: _Fence) -> list[Strip]:
@@ -132,11 +136,18 @@ def _absorbed(strips: list[Strip], fence: _Fence) -> list[Strip]:
             host.left, host.right = min(host.left, strip.left), max(host.right, strip.right)
             if strip.height < 1.5 * height and host.height < 1.4 * height:
                 host.top, host.bottom = min(host.top, strip.top), max(host.bottom, strip.bottom)
-            host.letters += strip.letters if 2 * strip.height > height else []
-            host.others += strip.others if 2 * strip.height > height else strip.blots
+            if strip.letters and 2 * strip.height > height:
+                host.letters += strip.letters
+                host.others += strip.others
+                high, low = zip(host.band, strip.band, strict=True)
+                host.band = max(host.top, min(high)), min(host.bottom, max(low))
+            else:
+                host.others += strip.blots
+                if len(host.letters) < _FEW_LETTERS and strip.width > 0.5 * height:
+                    host.band = host.top, host.bottom
         else:
             hosts.append(host := strip)
-            height = strip.height
+            height = strip.band[1] - strip.band[0]
         if strip.letters:
             reach = host.padded(0.4 * height)
             first, last = (int(x // (16 * _BIN)) for x in (strip.left, strip.right))
@@ -159,9 +170,9 @@ def _belongs(strip: Strip, host: Strip, height: float, fence: _Fence) -> bool:
         return False  # A word within a drawing is no part of it.
     if strip.height < 0.45 * height:
         # Accents stand over the letters, and commas hang under them.
-        is_level = host.top - 0.3 * height < strip.y < host.bottom + 0.15 * height
+        is_level = host.band[0] - 0.3 * height < strip.y < host.band[1] + 0.15 * height
         # A hairline may fade, and leave the foot of a 2 a blot of its own.
-        is_level |= gap < 0 and host.y_overlap(strip) > -2 and len(host.letters) < 4
+        is_level |= gap < 0 and host.y_overlap(strip) > -2 and len(host.letters) < _FEW_LETTERS
     else:
         is_level = host.y_overlap(strip) > _LEAST_OVERLAP * min(height, strip.height)
     ends = min(host.right, strip.right), max(host.left, strip.left)

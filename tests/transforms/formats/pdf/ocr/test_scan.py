@@ -80,3 +80,10 @@ def test_dots_do_not_hide_the_lines(dirt):
         specks = np.random.default_rng(0).random(grey.shape) < 0.004
         dirty = Image.fromarray(np.where(specks, 0, grey))
     assert len(lines_of(taken_apart(dirty))) == 6
+
+
+def test_specks_near_a_line_do_not_widen_its_strip():
+    grey = np.array(scanned(prose()))
+    for step in range(8):
+        grey[176 - 4 * step : 179 - 4 * step, 300 + 60 * step : 303 + 60 * step] = 0
+    assert lines_of(taken_apart(Image.fromarray(grey)))[0].height < 36

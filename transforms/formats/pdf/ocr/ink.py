@@ -158,13 +158,15 @@ def cut_ink(grey: Pixels, ruled: Pixels, strip: Box, turn: int) -> Ink:
     shown, on_rule, box = cut(_MARGIN, tail)
     shades = (shown.astype(np.float32) - paper) / (-contrast if is_dark else contrast)
     shades = ((shades - _GRAIN) / (1 - _GRAIN)).clip(0, 1)
-    shades = _without_rules(shades, on_rule) if on_rule.any() else shades
+    ink = _without_rules(shades.astype(np.float32), on_rule)
     clutter = (rim_light - rim_dark) / contrast
-    return Ink(shades.astype(np.float32), int(box.left), int(box.top), contrast, clutter)
+    return Ink(ink, int(box.left), int(box.top), contrast, clutter)
 
 
 def _without_rules(shades: Shades, on_rule: NDArray[np.bool_]) -> Shades:
     """Lift the rules from a strip's ink, and keep what shows of the letters that touch them."""
+    if not on_rule.any():
+        return shades
     lifted = np.where(on_rule, np.float32(0), shades)
     # A level rule is about as dark all along, so what is darker is a letter.
     rows = on_rule.mean(axis=1) > 0.6

@@ -73,17 +73,21 @@ def read_again(phrases: list[Phrase], languages: tuple[str, ...]) -> None:
     for phrase in cells:
         forms = Counter(numbers[index][1] for index in _in_column(phrase.strip, edges))
         usual = forms.most_common(1)[0][0] if forms.total() > 1 else None
-        if not usual and len(phrase.text) > _SHORT_WORD and not re.search(r"\d", phrase.text):
-            continue
-        readings = [phrase.words]
-        for view in _OTHER_VIEWS:
-            if _is_doubtful(readings[-1], usual):
-                readings.append(_read(phrase.ink, languages, view))
-        if usual and _is_doubtful(phrase.words, usual) and not any(map(_form, readings)):
-            readings.append(_read(phrase.ink, languages, _OTHER_VIEWS[0], _NUMERALS))
-        if phrase.text.isdecimal() and usual not in (None, "0"):
-            readings += [words for words in [_with_lost_point(phrase)] if _form(words) == usual]
-        phrase.words = _best(readings, usual)
+        if usual or len(phrase.text) <= _SHORT_WORD or re.search(r"\d", phrase.text):
+            phrase.words = _best(_readings(phrase, usual, languages), usual)
+
+
+def _readings(phrase: Phrase, usual: str | None, languages: tuple[str, ...]) -> list[list[Reading]]:
+    """Return a cell's first reading, and others while it is in doubt."""
+    readings = [phrase.words]
+    for view in _OTHER_VIEWS:
+        if _is_doubtful(readings[-1], usual):
+            readings.append(_read(phrase.ink, languages, view))
+    if usual and _is_doubtful(phrase.words, usual) and not any(map(_form, readings)):
+        readings.append(_read(phrase.ink, languages, _OTHER_VIEWS[0], _NUMERALS))
+    if phrase.text.isdecimal() and usual not in (None, "0"):
+        readings += [words for words in [_with_lost_point(phrase)] if _form(words) == usual]
+    return readings
 
 
 def _is_doubtful(words: list[Reading], usual_form: str | None) -> bool:

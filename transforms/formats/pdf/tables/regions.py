@@ -20,7 +20,7 @@ from transforms.formats.pdf.geometry import (
 from transforms.formats.pdf.page import Drawing, Line, Rule
 from transforms.formats.pdf.tables.pieces import with_note_marks
 from transforms.formats.pdf.tables.statements import Statement, find_statements, text_row
-from transforms.formats.pdf.text_shapes import MARKER, length
+from transforms.formats.pdf.text_shapes import DOT_LEADER, MARKER, length
 from transforms.text.numbers import is_number
 
 # In points.
@@ -235,34 +235,13 @@ def extend_ruled(region: Region, page: Surroundings, taken: Sequence[Box]) -> Re
     )
     for further, direction in outwards:
         rows += _grow(body, _until_blocked(further, region, page, taken), page, direction, region)
-    box = bounds([region, *(line for row in rows for line in row)])
-    return Region(*bounds([box, *_labels_beside(box, body, page, taken)]).edges, ruled=True)
-
-
-def _labels_beside(
-    box: Box, rows: list[list[Line]], page: Surroundings, taken: Sequence[Box]
-) -> list[Line]:
-    """Return the row labels that stand to the left of the rules: one for most rows, and no more."""
-    if len(rows) < 4:
-        return []
-    em = rows[0][0].size
-    strip = Box(box.left - 8 * em, box.top, box.left, box.bottom)
-    labels = [line for line in page.within(box.top, box.bottom, strip) if line.x < box.left]
-    heights = [row[0].y for row in rows if is_number(row[0].text)]
-    level = sum(any(abs(label.y - y) < 0.3 * em for y in heights) for label in labels)
-    foreign = any(
-        line in page.prose or line in page.captions or any(other.holds(line) for other in taken)
-        for line in labels
-    )
-    return labels if level > max(3, 0.8 * len(labels), 0.5 * len(heights)) and not foreign else []
+    return Region(*bounds([region, *(line for row in rows for line in row)]).edges, ruled=True)
 
 
 def with_statements(ruled: list[Region], page: Surroundings) -> list[Region]:
     """Return the runs of numbers, each with the ruled regions that it meets, then the others."""
-    walls, found = page.prose | page.captions, list[Region]()
-    rows = rows_of(with_note_marks(page.lines))
-    parts = [text_row(part, walls) for row in rows for part in _stretches(row, page)]
-    statements = [s for s in find_statements(parts) if _with_rules(s, _met(s, ruled), page)]
+    found: list[Region] = []
+    statements = [s for s in _statements(page) if _with_rules(s, _met(s, ruled), page)]
     for a, b in pairwise(statements):
         if b.stands_apart:  # Their rules make one region of tables that have the same width.
             both = _met(a, _met(b, ruled))
@@ -274,6 +253,17 @@ def with_statements(ruled: list[Region], page: Surroundings) -> list[Region]:
             ruled = [region for region in ruled if region not in met]
             found.append(Region(*whole.edges, bool(met), statement.is_headed or bool(met)))
     return found + ruled
+
+
+def _statements(page: Surroundings) -> list[Statement]:
+    texts = [line.text for line in page.lines if line not in page.prose]
+    # A page's number and a year in its running head are not worth a search.
+    if sum(is_number(text) or bool(DOT_LEADER.search(text)) for text in texts) < 3:
+        return []
+    walls, rows = page.prose | page.captions, rows_of(with_note_marks(page.lines))
+    return find_statements(
+        [text_row(part, walls) for row in rows for part in _stretches(row, page)]
+    )
 
 
 def _met(box: Box, regions: list[Region]) -> list[Region]:

@@ -41,6 +41,8 @@ class TextRow(Box):
 
 def text_row(lines: list[Line], walls: set[Line]) -> TextRow:
     """Return a row with its values. Years alone, or one dash, make no record."""
+    if walls.issuperset(lines):
+        return TextRow(*bounds(lines).edges, lines, [], True)
     values = [word for line in lines[1:] for word in _values(line)]
     if DOT_LEADER.search(lines[0].text):
         values[:0] = _values(lines[0])
@@ -75,13 +77,8 @@ class Statement(Box):
 
         None where it is not clear what is part of the table.
         """
-        tall = [region for region in ruled if region.height > 30]
-        if (
-            tall
-            and max(r.width for r in tall) < 0.7 * bounds(tall).width
-            and any(map(self._has_labels, tall))
-        ):
-            return None  # Tables side by side.
+        if self._are_side_by_side([region for region in ruled if region.height > 30]):
+            return None
         left, right, rules = self.left, self.right, bounds(ruled) if ruled else None
         last = max(row.values[-1].right for row in self.records)
         ends = [row.lines[-1] for row in self.records]
@@ -106,6 +103,12 @@ class Statement(Box):
         # The seams in the shading of every other row are not as high.
         walls = sum(height > 0.7 * region.height for height in heights.values())
         return 2 * walls >= median(len(row.values) for row in self.records)
+
+    def _are_side_by_side(self, ruled: list[Box]) -> bool:
+        widest = max((region.width for region in ruled), default=0)
+        return (
+            bool(ruled) and widest < 0.7 * bounds(ruled).width and any(map(self._has_labels, ruled))
+        )
 
     def _has_labels(self, box: Box) -> bool:
         """Tell whether most of the records that pass through a box have words inside it."""
@@ -206,12 +209,12 @@ def _is_label(row: TextRow, edge: float, extent: Box) -> bool:
 def _head(above: list[TextRow], body: list[TextRow], edge: float) -> list[TextRow]:
     """Return the rows from the top of the column headers down to the first record."""
     extent, em = bounds(body), body[0].values[0].size
-    labels = [line.right for row in body for line in row.lines[:1] if line.right < edge]
-    stub_end = max(extent.left, min(max(labels, default=edge - 6 * em), edge - 6 * em))
+    stub_end = _end_of_labels(body, edge, edge - 6 * em)
     taken, below = 0, body[0]
     for count, row in enumerate(reversed(above), 1):
         gap = below.top - row.bottom
-        is_period = len(row.lines) == 1 and text_kind(row.lines[0].text) == TextKind.DATED
+        kind = text_kind(row.lines[0].text)
+        is_period = len(row.lines) == 1 and kind == TextKind.DATED
         if (
             gap > (_HEAD_GAP if taken and not is_period else _BODY_GAP) * em
             or row.right > extent.right + 5 * em
@@ -223,12 +226,18 @@ def _head(above: list[TextRow], body: list[TextRow], edge: float) -> list[TextRo
             taken = count
         elif not _is_label(row, edge, extent) or count - taken > (2 if taken else _MOST_LABELS):
             break
-        elif taken and (gap < -0.2 * em or text_kind(row.lines[0].text) == TextKind.MEASURE):
+        elif taken and (gap < -0.2 * em or kind == TextKind.MEASURE):
             taken = count  # A line of the corner, or a unit over it.
         elif taken and gap > 0.6 * em:
             break
         below = row
     return above[len(above) - taken :]
+
+
+def _end_of_labels(records: list[TextRow], edge: float, most: float) -> float:
+    """Return the x to the right of which a text may be a header of the values."""
+    ends = [row.lines[0].right for row in records if row.lines[0].right < edge]
+    return max(min(row.left for row in records), min(max(ends, default=most), most))
 
 
 def _section_above(above: list[TextRow], record: TextRow) -> list[TextRow]:

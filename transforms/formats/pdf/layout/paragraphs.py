@@ -80,7 +80,12 @@ def _lead(text: str, words: list[Word]) -> int:
     # A numbered heading may change its font for a name, but ends at a full stop.
     if section_depth(text) > 1 and (stop := text.find(". ", len(words[0].text) + 4)) > 0:
         return stop + 1
-    lead = list(takewhile(lambda word: word.font == first, words[:_LONGEST_LEAD]))
+    # It may also set a name in italics.
+    lead = list(
+        takewhile(
+            lambda word: word.font == first or first.bold & word.font.bold, words[:_LONGEST_LEAD]
+        )
+    )
     start = text.find(lead[-1].text, sum(len(word.text) for word in lead[:-1]))
     return start + len(lead[-1].text) if start >= 0 else 0
 

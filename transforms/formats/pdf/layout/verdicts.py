@@ -21,8 +21,8 @@ from transforms.formats.pdf.layout.roles import (
     tag_odds,
 )
 from transforms.formats.pdf.page import Paragraph, Role, Sheet
-from transforms.formats.pdf.text_shapes import MARKER
 from transforms.text.numbering import section_depth
+from transforms.text.scripts import WIDE
 
 # What it adds to the log-odds that a bookmark, or the declared title, has a paragraph's words.
 _NAMED = 4
@@ -34,8 +34,13 @@ _LEAST_TITLE, _PROMINENCE = 0.15, 0.3
 _FRONT_MATTER = 500
 _FEWEST_HEADINGS = 6
 _LONGEST_HEADING = 300
-# A sentence or part of one, an address, a blank or a box in a form, or an entry in the contents.
-_NO_HEADING = re.compile(r"^[a-z]{2,}\b(?![-.])|\w@\w|[☐☒]|[-_.]{4}|[。,;]$|^(\S+ ){14,}\S+\.$")
+# A sentence or part of one, a quotation, an address, a formula, a blank or a box in a form, or an
+# entry in the contents.
+_NO_HEADING = re.compile(
+    r"^[a-z]{2,}\b(?![-.])|[。,;]$|^(\S+ ){14,}\S+[.:]$|^“(\S* ){8}|\w@\w|[=≈¼☐☒]| − |[-_.]{4}"
+)
+_WORD = re.compile(rf"[^\W\d_]{{3}}|[{WIDE}]")
+_AUTHORS = re.compile(r",.*,|[*¹²†]")
 # Who issued a document, how to handle it, or its date is printed large but is not its title.
 _BANNER = re.compile(
     r"(the )?(united states|u\.s\.|state of|department of|ministry of|securities and exchange|omb )"
@@ -137,11 +142,14 @@ def _demote_front_matter(headings: list[Placed], title: Placed, bookmarks: Bookm
     """Around the title, only a style that later pages use for headings makes one."""
     found = [(placed, placed.item) for placed in headings if isinstance(placed.item, Paragraph)]
     later = Counter(style_of(p) for placed, p in found if placed.sheet.number > title.sheet.number)
-    for placed, p in found if later.total() >= _FEWEST_HEADINGS else ():
+    is_long = later.total() >= max(_FEWEST_HEADINGS, 0.6 * len(found))
+    for placed, p in found if is_long else ():
         is_declared = section_depth(p.text) or bookmarks.level(p.text, placed.sheet.number)
-        is_tagged = p.tag and p.tag.role is Role.HEADING
-        if placed.sheet is title.sheet and not (later[style_of(p)] or is_declared or is_tagged):
-            placed.role = Role.TEXT
+        if placed.sheet is title.sheet and not (
+            is_declared or (p.tag and p.tag.role is Role.HEADING)
+        ):
+            is_front = p.bottom < title.item.y or _AUTHORS.search(p.text)
+            placed.role = Role.TEXT if is_front or not later[style_of(p)] else Role.HEADING
 
 
 def _running_title(
@@ -174,9 +182,7 @@ def _agree_within_styles(paragraphs: list[Paragraph], shares: Floats, body: Type
 
 def _may_head(text: str) -> bool:
     return (
-        len(text) < _LONGEST_HEADING
-        and any(map(str.isalpha, text))
-        and not _NO_HEADING.search(text)
+        len(text) < _LONGEST_HEADING and bool(_WORD.search(text)) and not _NO_HEADING.search(text)
     )
 
 
@@ -198,7 +204,12 @@ def _split_lead(placed: Placed, paragraph: Paragraph) -> Placed | None:
         paragraph.text[: paragraph.lead].rstrip(" .:"),
         paragraph.text[paragraph.lead :].lstrip(" .:\n"),
     )
-    if not (_may_head(words) and len(words) < _LONGEST_HEADING / 2 and rest) or MARKER.match(words):
+    is_closed = paragraph.text[len(words) : len(words) + 1] in ".:" or section_depth(words) > 1
+    # An abbreviated name of a journal is closed by a full stop too.
+    is_plain = len(words) < _LONGEST_HEADING / 2 and not re.search(
+        r"[A-Za-z]\. [A-Z]|^\d+\. ", words
+    )
+    if not (rest and is_closed and is_plain and _may_head(words)):
         return None
     font = paragraph.font._replace(name="run-in", bold=False, italic=True)
     heading = replace(paragraph, text=words, font=font, bottom=paragraph.top + paragraph.size)

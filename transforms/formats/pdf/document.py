@@ -1,7 +1,8 @@
 """A PDF into an outline, in this process. `guarded.extract_pdf` is the guarded way in."""
 
-from collections.abc import Sequence
-from contextlib import closing
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 
 import pypdfium2
 from pypdfium2 import raw
@@ -19,7 +20,7 @@ def read_pdf(
 ) -> Outline:
     """Read a PDF. Pages that give no text are named in warnings; if none does, it is an error."""
     pdf, password = open_pdf(data, passwords)
-    with closing(pdf):
+    with closing(pdf), _rare_collections():
         reader = PageReader(data, password, settings, images)
         sheets = reader.read(len(pdf))
         metadata = read_metadata(pdf)
@@ -30,6 +31,17 @@ def read_pdf(
         outline.metadata, outline.page_count = metadata, len(pdf)
         outline.warnings, outline.ocr_pages = reader.warnings, reader.ocr_pages
         return outline
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Words are many and form no cycles, so looking for garbage among them is wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def open_pdf(data: bytes, passwords: Sequence[str]) -> tuple[pypdfium2.PdfDocument, str]:

@@ -58,6 +58,7 @@ def test_bold_italics_and_links_are_marked():
     runs(pdf, 112, "vested ", bold, ", as ", italic, " was.")
     pdf.text(72, 150, "The seed list has more.")
     pdf.canvas.linkURL("https://example.org/seed", (89, HEIGHT - 153, 123, HEIGHT - 140))
+    pdf.canvas.linkURL("javascript:go()", (70, HEIGHT - 153, 88, HEIGHT - 140))
     assert pdf.extract().markdown.strip().split("\n\n") == [
         "The plots by the river were all harvested **very early**, as *Avena* was.",
         "The [seed list](https://example.org/seed) has more.",

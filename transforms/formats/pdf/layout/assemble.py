@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from schemas.outline import TICKED, UNTICKED, Block, Metadata, Outline
 from schemas.place import Place
@@ -50,12 +50,10 @@ def assemble(
             i for i, p in kept.items() if p.role is Role.FURNITURE and isinstance(i, Paragraph)
         ]
         furniture += [(sheet.number, item.text.replace("\n", "")) for item in running]
+        rest = [item for item, placed in kept.items() if placed.role is not Role.FURNITURE]
         # A running head may have tied two columns together.
-        body += (
-            map(kept.__getitem__, _in_order([i for i in kept if i not in running]))
-            if running
-            else kept.values()
-        )
+        is_one_column = all(a.top < b.top and a.x_overlap(b) > 0 for a, b in pairwise(rest))
+        body += map(kept.__getitem__, _in_order(rest) if running and not is_one_column else rest)
     blocks = _blocks(_join_paragraphs(join_continued(body, settings)))
     speller = _mend(blocks, settings)
     return Outline(

@@ -29,6 +29,7 @@ from transforms.formats.pdf.words import make_line
 
 # A sparse grid with no caption is a chart if its lines are labels with this probability.
 _CHART = 0.65
+_LEAST_CELL = 0.02
 # A figure is a table if a grid covers this share of it, and is filled to this share.
 _COVERED, _FILLED = 0.75, 0.85
 
@@ -116,7 +117,7 @@ class _SheetReader:
         self._trace_pictures(renderer, wanted)
         grids = (
             find_tables(page, guests, settings, sheet.number, sheet.turn, bool(for_tables))
-            if wanted
+            if wanted and (for_tables or self._may_have_table())
             else []
         )
         tables = self._captioned_tables(for_tables, grids)
@@ -134,6 +135,12 @@ class _SheetReader:
         for caption, box in figures.items():
             self._add_captioned(box, caption, others, finder)
         self._add_uncaptioned(others if settings.pdf_tables == "all" else [], finder, is_main)
+
+    def _may_have_table(self) -> bool:
+        """Spare the search on a page with few rules and no line that is at all like a cell."""
+        drawing, roles = self.page.drawing, self.judged.roles
+        is_ruled = len(drawing.level) > 2 or len(drawing.upright) > 1
+        return is_ruled or bool((roles[:, Role.TABLE] + roles[:, Role.FIGURE]).max() > _LEAST_CELL)
 
     def _add_uncaptioned(
         self, grids: list[FoundTable], finder: FigureFinder, is_main: bool

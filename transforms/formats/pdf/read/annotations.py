@@ -12,6 +12,7 @@ from transforms.formats.pdf.page import FILLED_IN, Link, Word
 from transforms.formats.pdf.read.pdfium_calls import display_matrix, string, transform_boxes
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_SCHEMES = ("http://", "https://", "ftp://", "mailto:", "tel:")
 # In points.
 _SIZE = 10
 # In font sizes.
@@ -26,7 +27,8 @@ def read_annotations(page: pypdfium2.PdfPage) -> tuple[list[list[Word]], list[Li
         kind, text = raw.FPDFAnnot_GetSubtype(note), ""
         if kind == raw.FPDF_ANNOT_LINK:
             action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(note))
-            if address := string(raw.FPDFAction_GetURIPath, page.pdf, action, encoding="utf-8"):
+            address = string(raw.FPDFAction_GetURIPath, page.pdf, action, encoding="utf-8")
+            if address.lower().startswith(_SCHEMES):
                 links.append(Link(*_box(page, note).edges, address))
         elif kind == raw.FPDF_ANNOT_FREETEXT:
             text = string(raw.FPDFAnnot_GetStringValue, note, b"Contents")

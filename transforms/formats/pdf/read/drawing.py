@@ -17,7 +17,6 @@ from transforms.formats.pdf.read.pdfium_calls import (
     outputs,
     page_objects,
     transform,
-    transform_boxes,
 )
 from transforms.formats.pdf.rules import THIN, find_rules
 
@@ -38,6 +37,7 @@ _FAR_AWAY = 1e6
 class _Found:
     """Rows of edges; strokes and fills have their colour in a fifth column, -1 for white."""
 
+    page: Floats
     strokes: list[Floats] = field(default_factory=lambda: [np.zeros((0, 5))])
     fills: list[Floats] = field(default_factory=lambda: [np.zeros((0, 5))])
     paths: list[Floats] = field(default_factory=lambda: [np.zeros((0, 4))])
@@ -49,13 +49,26 @@ class _Found:
 
 def read_drawing(page: pypdfium2.PdfPage, frame: Box) -> tuple[Drawing, dict[int, Floats]]:
     """Return all that is drawn on a page, as displayed, and the clips that cut text objects."""
-    found = _Found()
-    _read_objects(page, 0, display_matrix(page), np.array(frame.edges), found, 0)
+    found = _Found(np.array(frame.edges))
+    _read_objects(page, 0, display_matrix(page), found.page, found, 0)
     strokes, fills, paths, curves, images = (
         np.vstack(rows)
         for rows in (found.strokes, found.fills, found.paths, found.curves, found.images)
     )
     return Drawing(*find_rules(strokes, fills), paths, curves, images), found.text_windows
+
+
+def widen_undrawn_text(page: pypdfium2.PdfPage) -> None:
+    """pdfium passes over text of no width, as when its font is neither embedded nor installed.
+
+    It takes outlined text to be a little wider.
+    """
+    for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT], _DEEPEST_FORM):
+        left, _, right, _ = text.get_bounds()
+        if right - left < 0.01 and not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(text)):
+            raw.FPDFTextObj_SetTextRenderMode(text, raw.FPDF_TEXTRENDERMODE_STROKE)
+            raw.FPDFPageObj_SetStrokeWidth(text, 1)
+            raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)
 
 
 def remove_hidden_layers(page: pypdfium2.PdfPage) -> None:
@@ -140,19 +153,12 @@ def _read_objects(
 
 
 def _read_texts(texts: list[int], matrix: Floats, window: Floats, found: _Found) -> None:
-    """Note the text objects that a clip cuts, and keep pdfium from passing over any."""
-    own = outputs("FPDFPageObj_GetBounds", texts, 4, "f4")
-    boxes, windows = transform_boxes(own, matrix), _windows(texts, matrix, window, _MOST_TEXT_CLIPS)
-    cut = ((windows - boxes) * (1, 1, -1, -1) > 1).any(axis=1)
-    found.text_windows.update((texts[index], windows[index]) for index in np.flatnonzero(cut))
-    # pdfium passes over text of no width, such as text in a font that is neither embedded nor
-    # installed. It takes outlined text to be a little wider.
-    for index in np.flatnonzero(own[:, 2] - own[:, 0] < 0.01).tolist():
-        text = ctypes.cast(texts[index], raw.FPDF_PAGEOBJECT)
-        if not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(text)):
-            raw.FPDFTextObj_SetTextRenderMode(text, raw.FPDF_TEXTRENDERMODE_STROKE)
-            raw.FPDFPageObj_SetStrokeWidth(text, 1)
-            raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)
+    """Note the text objects that a clip cuts."""
+    windows = _windows(texts, matrix, window, _MOST_TEXT_CLIPS)
+    if len(clipped := np.flatnonzero((windows != found.page).any(axis=1))):
+        boxes = object_bounds([texts[index] for index in clipped.tolist()], matrix)
+        cut = clipped[((windows[clipped] - boxes) * (1, 1, -1, -1) > 1).any(axis=1)]
+        found.text_windows.update((texts[index], windows[index]) for index in cut.tolist())
 
 
 def _colours(name: str, paths: list[int]) -> Floats:

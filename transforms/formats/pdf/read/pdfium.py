@@ -24,6 +24,7 @@ from transforms.formats.pdf.read.pdfium_calls import (
 
 _LINE_END_HYPHEN = 2
 _UNREADABLE_SAMPLES = 60
+_FIRST_WIDE = 0x2E80
 # In font sizes.
 _NARROWEST_TYPED, _WIDEST_TYPED = 0.51, 0.65
 
@@ -64,12 +65,13 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
         )
         codes[suspects[_unmapped(handle, suspects)]] = 0xFFFD
     owners = objects[firsts].tolist()
-    font_handles = list(map(function("FPDFTextObj_GetFont", "pp"), owners))
-    # Text that is filled and outlined looks bold. A handle is even, so its last bit can say so.
-    modes = np.fromiter(map(function("FPDFTextObj_GetTextRenderMode", "ip"), owners), int)
-    is_thickened = modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-    handles, font_ids = np.unique(is_thickened + np.array(font_handles), return_inverse=True)
-    run = np.maximum(np.searchsorted(firsts, np.arange(len(codes)), side="right") - 1, 0)
+    font_handles = np.fromiter(map(function("FPDFTextObj_GetFont", "pp"), owners), np.intp)
+    if (codes >= _FIRST_WIDE).mean() > 0.1:
+        # Chinese and Japanese are made bold by an outline. A handle is even, so it can say so.
+        modes = np.fromiter(map(function("FPDFTextObj_GetTextRenderMode", "ip"), owners), int)
+        font_handles += modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+    handles, font_ids = np.unique(font_handles, return_inverse=True)
+    run = np.maximum(np.bincount(firsts, minlength=len(codes)).cumsum() - 1, 0)
     used = np.zeros((len(handles), 128), bool)
     used[font_ids[run], np.clip(codes, 0, 127)] = True
     fonts = list(map(_font, handles.tolist(), used))
@@ -114,33 +116,33 @@ def _ask(name: str, signature: str, text: int, indexes: Ints) -> Ints:
 def _objects_and_boxes(text: int, codes: Ints) -> tuple[Ints, Floats]:
     """Return each character's text object and box.
 
-    Of a run of letters in one object only the ends are asked for, and the rest spread evenly.
+    Of a run of letters in one style only the ends are asked for, and the rest spread evenly.
     """
     is_letter = ((codes | 32) >= ord("a")) & ((codes | 32) <= ord("z"))
     inner = is_letter & np.append(False, is_letter[:-1]) & np.append(is_letter[1:], False)
-    asked = (codes != 32) & (codes != 10) & (codes != 13) & ~inner
+    # Boxes are left, top, right, bottom.
     objects, boxes = np.zeros(len(codes), np.intp), np.zeros((len(codes), 4))
-    objects[asked] = _ask("FPDFText_GetTextObject", "ppi", text, np.flatnonzero(asked))
+
+    def ask(indexes: Ints) -> None:
+        objects[indexes] = _ask("FPDFText_GetTextObject", "ppi", text, indexes)
+        boxes[indexes] = outputs(
+            "FPDFText_GetLooseCharBox", (text, indexes.tolist()), 4, "f4", True
+        )
+
+    ask(np.flatnonzero((codes != 32) & (codes != 10) & (codes != 13) & ~inner))
     places, ends = np.flatnonzero(inner), np.flatnonzero(~inner)
-    following = np.searchsorted(ends, places)
+    following = np.cumsum(~inner)[places]
     first, last = ends[following - 1], ends[following]
-    whole = objects[first] == objects[last]
-    objects[places[~whole]] = _ask("FPDFText_GetTextObject", "ppi", text, places[~whole])
-    asked[places[~whole]] = True
-    indexes = text, np.flatnonzero(asked).tolist()
-    boxes[asked] = outputs("FPDFText_GetLooseCharBox", indexes, 4, "f4", struct=True)
-    places, first, last = places[whole], first[whole], last[whole]
-    objects[places] = objects[first]
-    # Boxes are left, top, right, bottom, with y growing upwards.
-    low = np.minimum(boxes[first], boxes[last])[:, [0, 3]]
-    high = np.maximum(boxes[first], boxes[last])[:, [2, 1]]
-    along = boxes[last][:, [0, 3]] - boxes[first][:, [0, 3]]
-    is_level = (along[:, 0] > 0) & (np.abs(along[:, 1]) < 0.3 * along[:, 0])
-    start, step = boxes[first, 2], (boxes[last, 0] - boxes[first, 2]) / (last - first - 1)
-    left = start + step * (places - first - 1)
-    boxes[places] = np.column_stack([left, high[:, 1], left + step, low[:, 1]])
-    if len(turned := places[~is_level | (step <= 0)]):
-        boxes[turned] = outputs("FPDFText_GetLooseCharBox", (text, turned.tolist()), 4, "f4", True)
+    start, end = boxes[first], boxes[last]
+    step, height = (end[:, 0] - start[:, 2]) / (last - first - 1), start[:, 1] - start[:, 3]
+    shift = np.abs(end[:, 1] - start[:, 1]) + np.abs(end[:, 3] - start[:, 3])
+    # Some programs make an object of each letter.
+    is_even = (shift < 0.02 * height) & (step > 0.3 * height) & (step < 0.8 * height)
+    whole = is_even | ((objects[first] == objects[last]) & (step > 0) & (shift < 0.3 * height))
+    start[:, 0] = start[:, 2] + step * (places - first - 1)
+    start[:, 2] = start[:, 0] + step
+    objects[places], boxes[places] = objects[first], start
+    ask(places[~whole])
     return objects, boxes
 
 

@@ -16,6 +16,7 @@ from pypdfium2 import raw
 _STREAM = re.compile(rb"stream(?<=[>\s]stream)\r?\n")
 _NO_PAGE_CONTENT = re.compile(rb"/(Length1|Subtype\s*/(?!Form)|Type\s*/(?!ObjStm|XObject)|N\s)")
 _LAYER_OFF = re.compile(rb"/OFF\s*(\[\s*)?\d|/(Base|View)State\s*/OFF")
+_WIDE_FONT = re.compile(rb"/Ordering\s*\((Japan|GB|CNS|Korea|KR)")
 _LARGEST_STREAM = 1 << 26
 
 
@@ -37,6 +38,10 @@ class Structure:
                 objects.append(content if content and is_packed else b"")
         text = b"".join([*objects, data[at:]])
         self.has_hidden_layers = bool(_LAYER_OFF.search(text))
+        # A Chinese, Japanese or Korean font, and a font that is not embedded.
+        self.may_lack_fonts = bool(_WIDE_FONT.search(text)) and text.count(
+            b"/FontName"
+        ) > text.count(b"/FontFile")
         self.damaged_pages: set[int] = set()
         self._units: dict[int, float] = {}
         if is_suspect or b"/UserUnit" in text:

@@ -15,7 +15,11 @@ from transforms.formats.pdf.geometry import Box, Floats
 from transforms.formats.pdf.glyphs import mend_glyphs, take_watermarks
 from transforms.formats.pdf.page import Glyphs, PageContent
 from transforms.formats.pdf.read.annotations import read_annotations
-from transforms.formats.pdf.read.drawing import read_drawing, remove_hidden_layers
+from transforms.formats.pdf.read.drawing import (
+    read_drawing,
+    remove_hidden_layers,
+    widen_undrawn_text,
+)
 from transforms.formats.pdf.read.pdfium import read_glyphs
 from transforms.formats.pdf.read.structure import Structure
 from transforms.formats.pdf.read.tags import read_tags
@@ -50,6 +54,8 @@ class TextLayer:
         frame = Box(0, 0, *page.get_size())
         if self.structure.has_hidden_layers:
             remove_hidden_layers(page)
+        if self.structure.may_lack_fonts:
+            widen_undrawn_text(page)
         drawing, windows = read_drawing(page, frame)
         content = PageContent(number, frame, {}, drawing)
         if number in self.structure.damaged_pages:

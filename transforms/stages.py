@@ -16,7 +16,7 @@ from transforms.formats.html.shell import NEEDS_SCRIPTS
 from transforms.formats.registry import format_named
 from transforms.settings import Settings
 from transforms.tables.tidy import with_tidy_tables
-from transforms.text.decoding import encoding_doubt
+from transforms.text.decoding import decode_with_doubts
 from transforms.text.language import detect_language
 
 Stage = Callable[[list[Document], Settings], list[Document]]
@@ -56,7 +56,11 @@ def parse_markup(document: Document, settings: Settings) -> Document:
     """Parse HTML and XML into node arrays."""
     if (parse := format_named(document.format).parse) is None:
         return document
-    return replace(document, tree=parse(document.data, settings, document.origin.content_type))
+    data, content_type, warnings = document.data, document.origin.content_type, document.warnings
+    if document.format in ("html", "xml") and isinstance(data, bytes):
+        data, doubts = decode_with_doubts(data, content_type)
+        warnings = (*warnings, *doubts)
+    return replace(document, tree=parse(data, settings, content_type), warnings=warnings)
 
 
 @_for_each("featurize")
@@ -171,8 +175,6 @@ def _warnings(document: Document, outline: Outline) -> list[Notice]:
     warnings = [*document.warnings, *outline.warnings]
     if not outline.blocks and outline.warnings in ([], [NEEDS_SCRIPTS]):
         warnings.append(Notice("no_content", "no content was found in the document"))
-    if document.format in ("html", "xml") and isinstance(document.data, bytes):
-        warnings += filter(None, [encoding_doubt(document.data, document.origin.content_type)])
     return warnings
 
 

@@ -91,7 +91,7 @@ DEADLY = """
 import os, sys
 from transforms.formats.html import parse
 def parse_or_die(data, *rest, original=parse.parse_html):
-    return os.kill(os.getpid(), 9) if b"Page b" in data else original(data, *rest)
+    return os.kill(os.getpid(), 9) if "Page b" in data else original(data, *rest)
 parse.parse_html = parse_or_die
 """
 

@@ -61,10 +61,10 @@ def stored_bytes(document: Document) -> bytes:
 
 def decoded(document: Document) -> tuple[str, list[Notice]]:
     """Return the text of a document that is text, and a warning if its encoding is in doubt."""
-    from transforms.text.decoding import decode, encoding_doubt
+    from transforms.text.decoding import decode_with_doubts
 
     data, content_type = document.data, document.origin.content_type
     if isinstance(data, str):
         return _UNSEEN.sub("", data), []
-    doubt = encoding_doubt(data, content_type)
-    return _UNSEEN.sub("", decode(data, content_type)), [doubt] if doubt else []
+    text, doubts = decode_with_doubts(data, content_type)
+    return _UNSEEN.sub("", text), doubts

@@ -22,26 +22,31 @@ def decode(data: bytes, content_type: str | None = None) -> str:
     return data.decode(_detect(data, content_type)["encoding"] or "utf-8", "replace")
 
 
-def encoding_doubt(data: bytes, content_type: str | None = None) -> Notice | None:
-    """Return a warning if `decode` may have garbled some of a file."""
+def decode_with_doubts(data: bytes, content_type: str | None = None) -> tuple[str, list[Notice]]:
+    """Return the text of a file, and a warning if some of it may be garbled."""
+    found = _detect(data, content_type)
+    encoding = found["encoding"] or "utf-8"
+    text = data.decode(encoding, "replace")
+    is_sure = found["confidence"] >= _SURE or bool(http_content_type_encoding(content_type))
+    is_clean = encoding == "utf-8" and "\ufffd" not in text
+    if is_clean or not (cause := _cause_of_doubt(data, encoding, is_sure)):
+        return text, []
+    advice = "if its text is garbled, save it again as valid UTF-8"
+    return text, [Notice("bad_encoding", f"{cause}, and was read as {encoding}; {advice}")]
+
+
+def _cause_of_doubt(data: bytes, encoding: str, is_sure: bool) -> str | None:
     # A character that is cut in half at the very end leaves no doubt.
     as_utf8 = codecs.getincrementaldecoder("utf-8")("replace").decode(data)
     if "\ufffd" not in as_utf8 or not (
         bad := as_utf8.count("\ufffd") - data.count("\ufffd".encode())
     ):
         return None
-    found = _detect(data, content_type)
-    encoding = found["encoding"] or "utf-8"
     if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 2 * bad:
-        cause = f"the file is UTF-8 except for {bad:,} stray bytes"
-    elif data.decode(encoding, "replace") != data.decode(encoding, "ignore"):
-        cause = "some bytes are not valid in the file's encoding"
-    elif found["confidence"] < _SURE and not http_content_type_encoding(content_type):
-        cause = "the file declares no encoding that fits its bytes"
-    else:
-        return None
-    advice = "if its text is garbled, save it again as valid UTF-8"
-    return Notice("bad_encoding", f"{cause}, and was read as {encoding}; {advice}")
+        return f"the file is UTF-8 except for {bad:,} stray bytes"
+    if data.decode(encoding, "replace") != data.decode(encoding, "ignore"):
+        return "some bytes are not valid in the file's encoding"
+    return None if is_sure else "the file declares no encoding that fits its bytes"
 
 
 def _detect(data: bytes, content_type: str | None) -> chardet.DetectionDict:

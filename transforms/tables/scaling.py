@@ -48,6 +48,7 @@ _TELLING = re.compile(
     r"|in |per|share|stock|price|unit|rsu|option|ps\b|aktie|action|dilut|grant|n[ou][m.]|count"
     rf"|employ|ratio|dollar|yen|sterl|rupee|tonnes|^[kmcgt]\w\w?$|{CURRENCY_CODES.lower()}"
 )
+_SAMPLE_LABELS = 6
 _SILENT = Measure()
 # Japanese, Chinese and Korean tables write the scale into the unit, so the bare unit has none.
 _UNSCALED_MONEY = ("円", "元", "원")
@@ -106,7 +107,7 @@ def give_measures(
             for reading in readings:
                 reading.value.number = reading.amount.number
             continue
-        table = _column_measure(column[0], outer)
+        table = _column_measure(column, outer)
         carried = _carried_signs(readings, scaled=bool(table.scale))
         for reading, sign in zip(readings, carried, strict=True):
             value = reading.value
@@ -116,9 +117,13 @@ def give_measures(
             _read_dashes(column, readings, table)
 
 
-def _column_measure(first: BodyCell, outer: Measure) -> Measure:
+def _column_measure(column: list[BodyCell], outer: Measure) -> Measure:
     """Return what holds for a whole column, whose first cell may only be its unit."""
-    texts = first.corner
+    first, texts = column[0], column[0].corner
+    # Over labels such as "18–24", a corner such as "Age (years)" gives the unit of the labels.
+    kinds = [text_kind(value.row_path[-1]) for value in column[:_SAMPLE_LABELS] if value.row_path]
+    if 2 * sum(kind in (TextKind.QUANTITY, TextKind.COUNTED) for kind in kinds) > len(kinds):
+        texts = tuple(text for text in texts if text_kind(text) == TextKind.MEASURE)
     if text_kind(first.cell.text) == TextKind.MEASURE:
         texts = (first.cell.text, *texts)
     # Amounts that the corner says are per share take no scale from outside the table.

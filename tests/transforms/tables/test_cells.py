@@ -172,3 +172,14 @@ def test_a_dash_is_zero_only_in_accounts(read):
 )
 def test_a_tables_name_is_its_caption(read, above, name):
     assert read("|2024", "Cash|5", above=above).tables[0]["caption"] == name
+
+
+def test_the_unit_of_the_labels_is_not_that_of_the_values(read):
+    for corner in ("Age (years)", "Income ($ thousands)"):
+        result = read(f"{corner}|Homes", "Under 18|4", "18–24|31", "25 and over|77")
+        assert measures(result)[1] == (31, 1, None)
+
+
+def test_a_first_cell_may_give_its_column_a_scale(read):
+    rows = "Declared|Paid|Amount", "Year 2024||(In millions)", "May|June|$50", "July|August|51"
+    assert measures(read(*rows))[-1] == (51, 1e6, "$")

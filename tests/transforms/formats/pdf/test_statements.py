@@ -1,7 +1,7 @@
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from tests.transforms.formats.pdf.drawing import PROSE, Pdf, grid
+from tests.transforms.formats.pdf.drawing import CROPS, PROSE, Pdf, grid
 
 RIGHTS = [380, 460, 540]
 INCOME = [
@@ -82,7 +82,7 @@ def test_a_statement_is_one_table_under_its_years(style):
     assert found["Revenue:", "Total revenue", "2023"] == 1380e6
     assert found["Costs:", "Wages", "2022"] == -300e6
     assert found["Earnings per share", "2023"] == 2.10
-    assert PROSE[0] in result.text and "trial" not in table["html"]
+    assert result.text.endswith(PROSE[0])
 
 
 def test_statements_of_one_width_keep_their_own_years():
@@ -139,3 +139,27 @@ def test_a_ledger_keeps_wrapped_lines_with_their_record(gap, dated):
         assert grid(table)[1:] == expected
     else:  # Nothing but its small first letter says that a line goes on.
         assert grid(table)[1][0] == " ".join(ledger[0][1])
+
+
+@pytest.mark.parametrize("last", ["Spelt", "Emmer"])
+def test_like_tables_on_following_pages_lose_no_record(last):
+    pdf = Pdf()
+    pdf.table(700, CROPS)
+    pdf.next_page()
+    pdf.table(100, [*CROPS[:-1], [last, *CROPS[-1][1:]]])
+    result = pdf.extract()
+    assert len(result.tables) == (2 if last == "Spelt" else 1)
+    assert [cell["row_path"] for cell in result.cells].count(["Oats"]) == 6
+
+
+def test_a_year_over_an_amount_and_its_share_heads_both():
+    pdf = Pdf()
+    for x, year in ((300, "2024"), (460, "2023")):
+        centred(pdf, x + 40, 100, year)
+        pdf.line(x - 30, 103, x + 110, 103)
+    for y, label in ((116, "Federal tax"), (129, "State tax"), (142, "Credits")):
+        pdf.text(72, y, label)
+        for x, text in zip((330, 405, 490, 565), ("1,403", "21.0", "1,127", "20.5"), strict=True):
+            right(pdf, x, y, text)
+    years = [cell["column_path"] for cell in pdf.extract().cells[:4]]
+    assert years == [["2024"], ["2024"], ["2023"], ["2023"]]

@@ -1,17 +1,15 @@
 """Joins the parts of a table that runs over pages or columns."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from schemas.table import Cell, Table
 from transforms.formats.pdf.layout.headings import Placed
 from transforms.formats.pdf.page import Exhibit, Paragraph
 from transforms.formats.pdf.settings import PdfSettings
+from transforms.tables.headers import count_top_rows
 from transforms.tables.kinds import TextKind, text_kind
-from transforms.text.numbers import is_number
 from transforms.text.references import parse_label, sentence_patterns
-
-_MOST_HEADER_ROWS = 6
 
 
 def join_continued(flow: list[Placed], settings: PdfSettings) -> list[Placed]:
@@ -61,7 +59,8 @@ def _continues(
     before, part = latest.item, placed.item
     assert isinstance(before, Exhibit) and isinstance(part, Exhibit)
     pages = placed.sheet.number - latest.sheet.number
-    if pages > 1 or _column_map(first, part) is None:
+    is_copy = _texts(_cells(first)[:100]) == _texts(_cells(part)[:100])
+    if pages > 1 or is_copy or _column_map(first, part) is None:
         return False
     if part.caption and first.caption:
         a, b = (parse_label(exhibit.caption, settings) for exhibit in (first, part))
@@ -125,16 +124,18 @@ def _column_map(first: Exhibit, part: Exhibit) -> list[int] | None:
 
 
 def _repeated_rows(first: Exhibit, part: Exhibit) -> int:
-    def top_rows(exhibit: Exhibit) -> list[list[str]]:
-        top = [cell for cell in _cells(exhibit)[:500] if cell.row < _MOST_HEADER_ROWS]
-        return [["".join(c.text.split()) for c in row] for _, row in groupby(top, lambda c: c.row)]
+    """Count the header rows that a part repeats. A record that comes again is still a record."""
+    ours, theirs = (
+        [list(row) for _, row in groupby(_cells(exhibit)[:500], lambda cell: cell.row)]
+        for exhibit in (first, part)
+    )
+    heads = max(count_top_rows(ours, len(first.dividers) - 1), 1)
+    pairs = zip(ours[:heads], theirs, strict=False)
+    return len(list(takewhile(lambda pair: _texts(pair[0]) == _texts(pair[1]), pairs)))
 
-    count = 0
-    for a, b in zip(top_rows(first), top_rows(part), strict=False):
-        if a != b or (count and all(map(is_number, b))):
-            break
-        count += 1
-    return count
+
+def _texts(cells: list[Cell]) -> list[str]:
+    return ["".join(cell.text.split()) for cell in cells]
 
 
 def _append(first: Exhibit, part: Exhibit) -> None:

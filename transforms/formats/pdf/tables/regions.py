@@ -235,7 +235,26 @@ def extend_ruled(region: Region, page: Surroundings, taken: Sequence[Box]) -> Re
     )
     for further, direction in outwards:
         rows += _grow(body, _until_blocked(further, region, page, taken), page, direction, region)
-    return Region(*bounds([region, *(line for row in rows for line in row)]).edges, ruled=True)
+    box = bounds([region, *(line for row in rows for line in row)])
+    return Region(*bounds([box, *_labels_beside(box, body, page, taken)]).edges, ruled=True)
+
+
+def _labels_beside(
+    box: Box, rows: list[list[Line]], page: Surroundings, taken: Sequence[Box]
+) -> list[Line]:
+    """Return the row labels that stand to the left of the rules: one for most rows, and no more."""
+    if len(rows) < 4:
+        return []
+    em = rows[0][0].size
+    strip = Box(box.left - 8 * em, box.top, box.left, box.bottom)
+    labels = [line for line in page.within(box.top, box.bottom, strip) if line.x < box.left]
+    heights = [row[0].y for row in rows if is_number(row[0].text)]
+    level = sum(any(abs(label.y - y) < 0.3 * em for y in heights) for label in labels)
+    foreign = any(
+        line in page.prose or line in page.captions or any(other.holds(line) for other in taken)
+        for line in labels
+    )
+    return labels if level > max(3, 0.8 * len(labels), 0.5 * len(heights)) and not foreign else []
 
 
 def with_statements(ruled: list[Region], page: Surroundings) -> list[Region]:

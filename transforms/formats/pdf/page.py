@@ -31,7 +31,7 @@ class Role(IntEnum):
     TEXT, HEADING, ITEM, CODE, CAPTION, NOTE, TABLE, FIGURE, FURNITURE = range(9)
 
 
-class Tag(NamedTuple):
+class ElementTag(NamedTuple):
     """What a tagged PDF says of some text. `block` and `row` tell its elements apart."""
 
     role: Role
@@ -44,7 +44,7 @@ class Tags(NamedTuple):
     """The edges of a page's text objects, and the tag of each."""
 
     boxes: Floats
-    tags: list[Tag]
+    tags: list[ElementTag]
 
 
 @dataclass(slots=True, eq=False)
@@ -143,7 +143,7 @@ class Paragraph(Box):
     # The probability of each role, and the features of the first and last line.
     roles: Floats
     features: Floats
-    tag: Tag | None = None
+    tag: ElementTag | None = None
     marks: list[Mark] = field(default_factory=list)
     # The length of an opening in a font of its own, such as a run-in heading.
     lead: int = 0

@@ -230,6 +230,29 @@ def test_a_title_that_is_only_in_the_running_head():
     assert result.markdown.count("Minutes of") == 1
 
 
+@pytest.mark.parametrize("count", [2, 5])
+def test_like_pages_of_a_batch_keep_their_text(count):
+    pdf = Pdf()
+    for number in range(1, count + 1):
+        pdf.text(72, 90, "Seed order", "Helvetica-Bold", 18)
+        pdf.paragraph(pdf.paragraph(115, PROSE[0]), LONG)
+        pdf.text(72, 500, "Thank you")
+        pdf.text(280, HEIGHT - 30, str(number), size=8)
+        pdf.next_page()
+    result = pdf.extract()
+    assert result.text.split("\n\n") == ["Seed order", PROSE[0], LONG, "Thank you"] * count
+    assert result.document["furniture"] == ["1"]
+
+
+def test_a_numbered_heading_that_is_run_in():
+    pdf = Pdf()
+    pdf.paragraph(72, LONG)
+    start, *rest = wrap(LONG, 80)
+    runs(pdf, 140, ("2.1. Sowing the Plots. ", "Times-Italic", 10, 0), start)
+    pdf.paragraph(152, " ".join(rest))
+    assert headings(pdf.extract()) == ["## 2.1. Sowing the Plots"]
+
+
 def test_a_note_over_a_table_on_each_page_is_no_furniture():
     pdf = Pdf()
     for text in PROSE:

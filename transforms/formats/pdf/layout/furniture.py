@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from schemas.table import Table
-from transforms.formats.pdf.geometry import Floats
+from transforms.formats.pdf.geometry import Box, Floats
 from transforms.formats.pdf.page import Line, Paragraph, Sheet, Word
 from transforms.formats.pdf.text_shapes import PAGE_NUMBER, ends_sentence
 from transforms.formats.pdf.words import make_line
@@ -25,6 +25,8 @@ _SOME_PAGES, _MANY_PAGES, _MOST_PAGES = 0.25, 0.4, 0.8
 _MARGIN = 0.16
 # Times the size of the text.
 _LARGE = 1.25
+_MOST_LINES = 4
+_MOST_TEXT = 0.6
 _FEWEST_LINE_NUMBERS = 4
 
 
@@ -69,26 +71,38 @@ def find_furniture(
 
     The model alone removes nothing: a text must also repeat, and have no content beyond it.
     """
-    count, found = len({sheet.number for sheet, _ in flow}), set()
-    offers: dict[int, tuple[Sheet, set[Paragraph]]] = {}
-    folios = _page_numbers(flow)
+    count, folios = len({sheet.number for sheet, _ in flow}), _page_numbers(flow)
+    lengths = np.array([len(paragraph.text) for _, paragraph in flow])
+    # In a batch of like forms the body repeats too, and only the outer margin is safe to take.
+    margin = _MARGIN / 2 if lengths @ (repeated[:, 0] > 0) > _MOST_TEXT * lengths.sum() else _MARGIN
+    offers: dict[int, tuple[Sheet, dict[Paragraph, bool]]] = {}
     for (sheet, paragraph), row, share in zip(
         flow, repeated.tolist(), likely.tolist(), strict=True
     ):
-        (nearby, anywhere, same_place), text = row, paragraph.text
         # Slides repeat a title now and then; a masthead is on every page.
         is_large = paragraph.size > _LARGE * body_size
-        is_sure = paragraph in folios or _is_everywhere(text, anywhere, count, is_large)
-        if is_sure or share > 0.5:
-            offers.setdefault(id(sheet), (sheet, set()))[1].add(paragraph)
-            is_running = is_sure or nearby or anywhere > _SOME_PAGES or same_place >= _MANY_PAGES
+        is_sure = paragraph in folios or _is_everywhere(paragraph.text, row[1], count, is_large)
+        is_numeral = bool(PAGE_NUMBER.fullmatch(paragraph.text))
+        if (is_sure or share > 0.5) and (is_numeral or _depth(paragraph, sheet.frame) < margin):
             is_masthead = is_large and sheet is flow[0][0]
-            if (is_running or PAGE_NUMBER.fullmatch(text)) and not is_masthead:
-                found.add(paragraph)
+            goes = (is_sure or is_numeral or _is_running(*row)) and not is_masthead
+            offers.setdefault(id(sheet), (sheet, {}))[1][paragraph] = goes
+    found = set()
     for sheet, own in offers.values():
         content = [p for p in sheet.paragraphs if p not in own]
-        found -= {p for p in own if p.line_count > 4 or not _is_outermost(p, content, sheet)}
+        found |= {p for p in own if own[p] and _is_outermost(p, content, sheet)}
     return found
+
+
+def _depth(paragraph: Paragraph, frame: Box) -> float:
+    """Return how far into the page a paragraph reaches. The margins at the sides are narrower."""
+    edge = min(paragraph.bottom - frame.top, frame.bottom - paragraph.top) / frame.height
+    aside = min(paragraph.right - frame.left, frame.right - paragraph.left) / frame.width
+    return 0 if aside < _MARGIN / 3 else edge
+
+
+def _is_running(nearby: float, anywhere: float, same_place: float) -> bool:
+    return nearby > 0 or anywhere > _SOME_PAGES or same_place >= _MANY_PAGES
 
 
 def _page_numbers(flow: Sequence[tuple[Sheet, Paragraph]]) -> set[Paragraph]:
@@ -116,9 +130,9 @@ def _is_outermost(paragraph: Paragraph, content: list[Paragraph], sheet: Sheet) 
         0 < t.top - paragraph.y < _MARGIN * frame.height for t in tables
     ):
         return False
-    edge = min(paragraph.bottom - frame.top, frame.bottom - paragraph.top) / frame.height
-    aside = min(paragraph.right - frame.left, frame.right - paragraph.left) / frame.width
-    if edge < _MARGIN / 2 or aside < _MARGIN / 3:
+    if paragraph.line_count > _MOST_LINES:
+        return False
+    if (edge := _depth(paragraph, frame)) < _MARGIN / 2:
         return not any(p.y_overlap(paragraph) > 0 and p.line_count > 1 for p in content)
     boxes = [*content, *tables]
     # A page's number may follow the text, wherever that ends.

@@ -8,7 +8,7 @@ import numpy as np
 from transforms.formats.pdf.geometry import Floats, edges_of
 from transforms.formats.pdf.layout.line_features import LEADER, LineFeatures
 from transforms.formats.pdf.layout.model import LayoutModel, softmax
-from transforms.formats.pdf.page import FILLED_IN, Line, Role, Tag, Tags
+from transforms.formats.pdf.page import FILLED_IN, ElementTag, Line, Role, Tags
 from transforms.formats.pdf.text_shapes import MARKER, length
 
 # Log-odds beyond which a link between two lines needs no search.
@@ -152,7 +152,7 @@ def _is_tied(before: Line, line: Line) -> bool:
     return line.font is FILLED_IN or (is_part and _is_near(before, line))
 
 
-def line_tags(lines: list[Line], tags: Tags) -> list[Tag]:
+def line_tags(lines: list[Line], tags: Tags) -> list[ElementTag]:
     """Return for each line the tag of the text object that covers most of it."""
     found, boxes = [], tags.boxes
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
@@ -164,5 +164,5 @@ def line_tags(lines: list[Line], tags: Tags) -> list[Tag]:
         level = order[start:end]
         shared = np.minimum(boxes[level, 2], right) - np.maximum(boxes[level, 0], left)
         is_covered = end > start and shared.max() > 0
-        found.append(tags.tags[level[shared.argmax()]] if is_covered else Tag(Role.TEXT))
+        found.append(tags.tags[level[shared.argmax()]] if is_covered else ElementTag(Role.TEXT))
     return found

@@ -85,12 +85,11 @@ def assign_roles(
             placed.role = _checked(Role(verdict), paragraph, body.font.mono)
     flow = [part for placed in flow for part in (leads.get(placed), placed) if part]
     headings = [placed for placed in flow if placed.role is Role.HEADING and placed is not title]
-    if title:
-        _demote_front_matter([p for p in headings if p in found], title, bookmarks)
-    set_levels([p for p in headings if p.role is Role.HEADING], bookmarks, 2 if title else 1)
-    if title:
-        return flow, found[title].text
-    return flow, None if declared else _running_title(pairs, furniture, body)
+    if not title:
+        set_levels(headings, bookmarks, 1)
+        return flow, None if declared else _running_title(pairs, furniture, body)
+    set_levels(_without_front_matter(headings, title, bookmarks), bookmarks, 2)
+    return flow, found[title].text
 
 
 def _named_odds(found: dict[Placed, Paragraph], bookmarks: Bookmarks, declared: str) -> Floats:
@@ -102,7 +101,8 @@ def _named_odds(found: dict[Placed, Paragraph], bookmarks: Bookmarks, declared: 
                 row[Role.HEADING] = row[TITLE] = _NAMED
             if page < 3 and title and letters_of(text) == title:
                 row[TITLE] = _NAMED
-        if paragraph.lead and bookmarks.level(text[: paragraph.lead], page):
+        lead = text[: paragraph.lead]
+        if lead and (bookmarks.level(lead, page) or (section_depth(lead) > 1 and lead[-1] == ".")):
             row[RUN_IN] = 2 * _NAMED
     return odds
 
@@ -138,7 +138,9 @@ def _may_be_title(text: str) -> bool:
     return _may_head(text) and text[-1] != ":" and not _BANNER.match(text)
 
 
-def _demote_front_matter(headings: list[Placed], title: Placed, bookmarks: Bookmarks) -> None:
+def _without_front_matter(
+    headings: list[Placed], title: Placed, bookmarks: Bookmarks
+) -> list[Placed]:
     """Around the title, only a style that later pages use for headings makes one."""
     found = [(placed, placed.item) for placed in headings if isinstance(placed.item, Paragraph)]
     later = Counter(style_of(p) for placed, p in found if placed.sheet.number > title.sheet.number)
@@ -150,6 +152,7 @@ def _demote_front_matter(headings: list[Placed], title: Placed, bookmarks: Bookm
         ):
             is_front = p.bottom < title.item.y or _AUTHORS.search(p.text)
             placed.role = Role.TEXT if is_front or not later[style_of(p)] else Role.HEADING
+    return [placed for placed in headings if placed.role is Role.HEADING]
 
 
 def _running_title(

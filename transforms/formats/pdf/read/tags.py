@@ -6,7 +6,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from transforms.formats.pdf.page import Role, Tag, Tags
+from transforms.formats.pdf.page import ElementTag, Role, Tags
 from transforms.formats.pdf.read.pdfium_calls import (
     address,
     display_matrix,
@@ -32,7 +32,7 @@ _DEEPEST = 40
 
 def read_tags(page: pypdfium2.PdfPage, roles: Mapping[str, Role] = ROLES) -> Tags | None:
     """Return the tag of each text object, or None if the page has no tags."""
-    by_content: dict[int, Tag] = {}
+    by_content: dict[int, ElementTag] = {}
     tree = raw.FPDF_StructTree_GetForPage(page)
     count, child = (
         function("FPDF_StructElement_CountChildren", "ip"),
@@ -41,13 +41,13 @@ def read_tags(page: pypdfium2.PdfPage, roles: Mapping[str, Role] = ROLES) -> Tag
     content_id = function("FPDF_StructElement_GetChildMarkedContentID", "ipi")
     kind_of = function("FPDF_StructElement_GetType", "ippi")
 
-    def visit(element: int, tag: Tag, depth: int) -> None:
+    def visit(element: int, tag: ElementTag, depth: int) -> None:
         name = string(lambda buffer, size: kind_of(element, address(buffer), size), length=32)
         role = roles.get(name)
         if name == "TR":
             tag = tag._replace(row=element)
         elif role is not None and not (tag.block and _is_inner(role, tag.role)):
-            tag = Tag(role, name, element, tag.row)
+            tag = ElementTag(role, name, element, tag.row)
         for index in range(count(element) if depth < _DEEPEST else 0):
             if inner := child(element, index):
                 visit(inner, tag, depth + 1)
@@ -56,7 +56,7 @@ def read_tags(page: pypdfium2.PdfPage, roles: Mapping[str, Role] = ROLES) -> Tag
 
     for index in range(raw.FPDF_StructTree_CountChildren(tree)):
         if root := address(raw.FPDF_StructTree_GetChildAtIndex(tree, index)):
-            visit(root, Tag(Role.TEXT), 0)
+            visit(root, ElementTag(Role.TEXT), 0)
     raw.FPDF_StructTree_Close(tree)
     if not by_content:
         return None
@@ -64,7 +64,7 @@ def read_tags(page: pypdfium2.PdfPage, roles: Mapping[str, Role] = ROLES) -> Tag
     texts = objects[kinds == raw.FPDF_PAGEOBJ_TEXT].tolist()
     contents = np.fromiter(map(function("FPDFPageObj_GetMarkedContentID", "ip"), texts), int)
     # Running heads are outside the tree.
-    outside = Tag(Role.FURNITURE)
+    outside = ElementTag(Role.FURNITURE)
     tags = [by_content.get(content, outside) for content in contents.tolist()]
     return Tags(object_bounds(texts, display_matrix(page)), tags)
 

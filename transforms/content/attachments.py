@@ -4,12 +4,13 @@ import numpy as np
 
 from transforms.content.arrays import Flags, covered, nearest
 from transforms.content.features import NodeFeatures
-from transforms.content.layout import TAG_NUMBERS
+from transforms.content.layout import TAG_NUMBERS, TAGS
 from transforms.content.tokens import bucket_flags
 
 _NAMES_A_BOX = bucket_flags(
     "admonition attention callout caution danger hint important note tip warning pros cons"
 )
+_IS_HEADER = np.array([tag in ("th", "thead", "caption") for tag in TAGS])
 # A label such as "Pros" or "Warning" is no longer than this.
 _LONGEST_LABEL = 40
 # A chapter's heading may stand right above a section's, and that above a term.
@@ -62,7 +63,7 @@ def _headers(features: NodeFeatures, kept: Flags) -> Flags:
     nodes, layout = features.nodes, features.layout
     if not features.column("in_cell")[layout.leaves] @ kept:
         return np.zeros_like(kept)
-    is_header = np.isin(nodes.tags, [TAG_NUMBERS[tag] for tag in ("th", "thead", "caption")])
+    is_header = _IS_HEADER[nodes.tags]
     cores = layout.cores[layout.leaves]
     tables = nearest(nodes.tags == TAG_NUMBERS["table"], nodes.parents)[cores]
     in_header = (nearest(is_header, nodes.parents)[cores] > tables) & (tables > 0)

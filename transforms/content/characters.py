@@ -67,13 +67,13 @@ class Characters:
         encoded = (" ".join(strings) + " ").encode("utf-32-le", "surrogatepass")
         codes = np.frombuffer(encoded, np.uint32).astype(np.intp)
         offsets = np.zeros(len(strings) + 1, np.intp)
-        np.cumsum(np.fromiter(map(len, strings), np.intp, len(strings)) + 1, out=offsets[1:])
+        (np.fromiter(map(len, strings), np.intp, len(strings)) + 1).cumsum(out=offsets[1:])
         return cls(codes, _KINDS.take(codes, mode="clip"), offsets)
 
     def count_kinds(self) -> Floats:
         """Count each string's characters by kind."""
         count = len(self.offsets) - 1
-        slots = np.repeat(np.arange(count) * KIND_COUNT, np.diff(self.offsets))
+        slots = (np.arange(count) * KIND_COUNT).repeat(self.offsets[1:] - self.offsets[:-1])
         slots += self.kinds[: len(slots)]
         counts = np.bincount(slots, minlength=count * KIND_COUNT)
         return counts.reshape(-1, KIND_COUNT).astype(np.float32)
@@ -99,5 +99,6 @@ class Characters:
         if identifiers:
             following[positions[positions > 0] - 1] = 1
         hashes = np.add.reduceat(letters[:-1] * following, positions, dtype=np.uint32)
-        words_before = np.searchsorted(positions, self.offsets)
-        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(words_before)), hashes
+        words_before = positions.searchsorted(self.offsets)
+        counts = words_before[1:] - words_before[:-1]
+        return np.arange(len(counts)).repeat(counts), hashes

@@ -151,10 +151,9 @@ def _around(kept_runs: Flags, boundaries: Ints, layout: UnitTree) -> Ints:
     counts = layout.subtree_sums(
         np.stack([kept_runs, layout.ends == np.arange(len(layout)) + 1], 1)
     )
-    is_whole = counts[:, 0] == counts[:, 1]
-    return _outermost(
-        np.union1d(boundaries[counts[boundaries, 0] > 0], np.flatnonzero(is_whole)), layout
-    )
+    is_top = counts[:, 0] == counts[:, 1]
+    is_top[boundaries] |= counts[boundaries, 0] > 0
+    return _outermost(np.flatnonzero(is_top), layout)
 
 
 def _is_plain(features: NodeFeatures, margins: Floats) -> Flags:
@@ -175,8 +174,8 @@ def _without_gaps(kept: Flags, evidence: Floats, enough: float) -> Flags:
 
 def _tightened(boundaries: Ints, kept_runs: Ints, layout: UnitTree) -> Ints:
     """Move each boundary down to the smallest unit that holds all its kept runs."""
-    tops = kept_runs[np.searchsorted(kept_runs, boundaries)]
-    lasts = kept_runs[np.searchsorted(kept_runs, layout.ends[boundaries]) - 1]
+    tops = kept_runs[kept_runs.searchsorted(boundaries)]
+    lasts = kept_runs[kept_runs.searchsorted(layout.ends[boundaries]) - 1]
     while (too_low := layout.ends[tops] <= lasts).any():
         tops[too_low] = layout.parents[tops[too_low]]
     return tops

@@ -6,7 +6,7 @@ import numpy as np
 
 from schemas.nodes import NodeTree
 from transforms.content import characters as kinds
-from transforms.content.arrays import Floats, Ints, path_fold, path_sums
+from transforms.content.arrays import Floats, Ints, groups_of, path_fold, path_sums
 from transforms.content.characters import Characters, Hashes, scramble
 from transforms.content.declared import Declared, read_declared
 from transforms.content.layout import TAG_NUMBERS, TAGS, Nodes, UnitTree, lay_out
@@ -172,7 +172,7 @@ def featurize(tree: NodeTree) -> NodeFeatures:
     word_units, hashes = text_units[owners[shown]], hashes[shown]
     names, templates, signatures = read_names(tree, nodes, layout)
     paths = path_sums(scramble(templates, 5) >> np.uint32(8), layout.ends)
-    twins = np.unique(paths, return_inverse=True)[1]
+    twins = groups_of(paths)
 
     named = dict(zip(FEATURE_NAMES, rows, strict=True))
     links = read_links(tree, nodes)
@@ -208,7 +208,7 @@ def _measure_markup(rows: Floats, nodes: Nodes, layout: UnitTree, links: Links) 
 def _spoken(nodes: Nodes, layout: UnitTree) -> tuple[Ints, Ints]:
     """Return the text nodes that say something, and the first of them in each run."""
     spoken = np.flatnonzero(nodes.text_sizes)
-    return spoken, np.searchsorted(nodes.text_nodes[spoken], layout.cores[layout.leaves])
+    return spoken, nodes.text_nodes[spoken].searchsorted(layout.cores[layout.leaves])
 
 
 def _sum_and_scale(rows: Floats, layout: UnitTree) -> None:
@@ -231,13 +231,13 @@ def _measure_runs(shares: dict[str, Floats], nodes: Nodes, layout: UnitTree) -> 
     spoken, firsts = _spoken(nodes, layout)
     shares["hidden"][leaves] = sizes * nodes.hidden[layout.cores[leaves]]
     plain = sizes - shares["in_link"][leaves]
-    shares["prose"][leaves] = plain * np.clip(plain / _PROSE_SIZE - 0.5, 0, 1)
+    shares["prose"][leaves] = plain * (plain / _PROSE_SIZE - 0.5).clip(0, 1)
     is_link = plain < 0.2 * sizes
     shares["teaser_link"][leaves] = sizes * (is_link & (sizes >= _TEASER_SIZE))
     headings = shares["in_h1"] + shares["in_h2"] + shares["in_subheading"]
     shares["linked_heading"][leaves] = headings[leaves] * is_link
     images = np.flatnonzero(nodes.tags == TAG_NUMBERS["img"])
-    in_gaps = np.bincount(np.searchsorted(layout.cores[leaves], images), minlength=len(leaves) + 1)
+    in_gaps = np.bincount(layout.cores[leaves].searchsorted(images), minlength=len(leaves) + 1)
     shares["after_image"][leaves] = sizes * (in_gaps[:-1] > 0)
     shares["before_image"][leaves] = sizes * (in_gaps[1:] > 0)
 
@@ -252,11 +252,10 @@ def _measure_runs(shares: dict[str, Floats], nodes: Nodes, layout: UnitTree) -> 
     shares["ends_colon"][leaves] = sizes * ((last == ord(":")) | (last == ord("：")))
 
     checksums = np.add.reduceat(text.codes[:-1] * text.codes[1:], text.offsets[spoken[firsts]])
-    _, originals, copies, counts = np.unique(
-        checksums * 4096 + sizes, return_index=True, return_inverse=True, return_counts=True
-    )
-    shares["repeated"][leaves] = sizes * (1 - 1 / counts[copies])
-    shares["said_before"][leaves] = sizes * (originals[copies] < np.arange(len(leaves)))
+    copies = groups_of(checksums * 4096 + sizes)
+    originals = copies.argsort(kind="stable")[copies]
+    shares["repeated"][leaves] = sizes * (1 - 1 / np.bincount(copies)[copies])
+    shares["said_before"][leaves] = sizes * (originals < np.arange(len(leaves)))
 
 
 def _measure_words(

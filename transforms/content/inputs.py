@@ -49,8 +49,8 @@ class ClassifierInputs:
         while len(self._ancestors) < _ANCESTOR_LEVELS:
             self._ancestors.append(layout.parents[self._ancestors[-1]])
         # Positions in `layout.leaves` of the runs just before and after each unit.
-        self._before = np.searchsorted(layout.leaves, np.arange(len(layout))) - 1
-        self._after = np.searchsorted(layout.leaves, layout.ends)
+        self._before = layout.leaves.searchsorted(np.arange(len(layout))) - 1
+        self._after = layout.leaves.searchsorted(layout.ends)
 
         # These have a row for each feature and a column for each unit.
         table, scores = features.table.T, self._lexical_scores(lexicon)

@@ -114,9 +114,9 @@ def lay_out(nodes: Nodes, body: int) -> UnitTree:
     edges = np.append(nodes.is_block, True)
     edges[nodes.ends[nodes.is_block]] = True
     breaks = np.flatnonzero(nodes.tags == TAG_NUMBERS["br"])
-    edges[breaks[1:][np.diff(np.searchsorted(spoken, breaks)) == 0]] = True
+    edges[breaks[1:][np.diff(spoken.searchsorted(breaks)) == 0]] = True
     edge_nodes = np.flatnonzero(edges)
-    next_edges = np.searchsorted(edge_nodes, spoken, "right")
+    next_edges = edge_nodes.searchsorted(spoken, "right")
     opens_run = np.append(True, next_edges[1:] != next_edges[:-1])
     runs, next_edges = spoken[opens_run], next_edges[opens_run]
 
@@ -134,18 +134,18 @@ def lay_out(nodes: Nodes, body: int) -> UnitTree:
 
     # A wrapper's unit is the first core under it.
     starts, ends = cores.copy(), nodes.ends[cores]
-    leaves = np.searchsorted(cores, runs)
+    leaves = cores.searchsorted(runs)
     starts[leaves] = edge_nodes[next_edges - 1]
     starts[leaves] += nodes.is_block[starts[leaves]]
     ends[leaves] = edge_nodes[next_edges]
     tops = np.append(body, blocks[1:][is_core[block_above[blocks[1:]]]])
-    wrapped = np.searchsorted(cores, tops)
+    wrapped = cores.searchsorted(tops)
     starts[wrapped], ends[wrapped] = tops, nodes.ends[tops]
 
-    unit_ends = np.searchsorted(cores, ends)
-    parents = np.searchsorted(cores, block_above[starts])
+    unit_ends = cores.searchsorted(ends)
+    parents = cores.searchsorted(block_above[starts])
     parents[leaves] = np.where(
-        nodes.is_block[starts[leaves]], parents[leaves], np.searchsorted(cores, block_above[runs])
+        nodes.is_block[starts[leaves]], parents[leaves], cores.searchsorted(block_above[runs])
     )
     parents[0] = 0
     steps = np.arange(len(cores)) - parents

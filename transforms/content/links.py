@@ -62,13 +62,13 @@ def find_notes(tree: NodeTree, nodes: Nodes, layout: UnitTree, links: Links) -> 
         return Notes(citing, citing, citing)
     leaves = layout.leaves
     # An empty anchor stands just before its note's first run.
-    firsts = np.searchsorted(layout.node_ends[leaves], targets, "right").clip(max=len(leaves) - 1)
+    firsts = layout.node_ends[leaves].searchsorted(targets, "right").clip(max=len(leaves) - 1)
     holders = layout.unit_of_node[targets]
     is_whole = nodes.is_block[targets] & (layout.cores[holders] >= targets)
     starts = np.where(is_whole & (holders <= leaves[firsts]), holders, leaves[firsts])
     # After a target that is only the note's number, the note goes on until the next one.
-    next_starts = np.append(np.unique(starts), len(layout))
-    reach = next_starts[np.searchsorted(next_starts, starts, "right")]
+    next_starts = np.append(np.sort(starts), len(layout))
+    reach = next_starts[next_starts.searchsorted(starts, "right")]
     reach = np.minimum(reach, layout.ends[layout.parents[starts]])
     is_number = layout.sizes[starts] <= _LONGEST_MARK
     after = layout.ends[layout.ends[starts].clip(max=len(layout) - 1)]

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from transforms.content.arrays import Floats, Ints, group_sums, nearest, path_fold, path_sums
+from transforms.content.arrays import (
+    Floats,
+    Ints,
+    group_sums,
+    groups_of,
+    nearest,
+    path_fold,
+    path_sums,
+    prefix_sums,
+)
 from transforms.content.layout import TAG_NUMBERS, Nodes, UnitTree
 
 _BEARINGS = ("holds", "after", "runs_from", "prose_from", "links_from", "scope", "climb", "twin_of")
@@ -25,9 +34,8 @@ def describe_places(
     count, numbers = len(layout), np.arange(len(layout))
     is_run = (ends == numbers + 1) * 1.0
     prose, title_match, description_match = amounts["prose"], *matches
-    text_before, prose_before, runs_before, links_before, h1_before = (
-        np.append(0, values.cumsum(dtype=np.float64))
-        for values in (sizes * is_run, prose, is_run, amounts["in_link"], amounts["in_h1"] > 0)
+    text_before, prose_before, runs_before, links_before, h1_before = map(
+        prefix_sums, (sizes * is_run, prose, is_run, amounts["in_link"], amounts["in_h1"] > 0)
     )
     all_text, all_prose = sizes[0], prose_before[-1] + 1
     runs = runs_before[ends] - runs_before[:-1]
@@ -36,7 +44,7 @@ def describe_places(
 
     twin_count = np.bincount(twins)[twins]
     twin_sizes = group_sums(twins, sizes)
-    sibling_twins = np.unique(twins * count + parents, return_inverse=True)[1]
+    sibling_twins = groups_of(twins * count + parents)
     twin_siblings = np.log(np.bincount(sibling_twins)[sibling_twins])
 
     # Prose that stands directly in a block, or one level down, marks the block as the article.

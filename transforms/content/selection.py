@@ -67,7 +67,7 @@ def _node_flags(tree: NodeTree, features: NodeFeatures, decision: Decision) -> F
     units, numbers = layout.unit_of_node, np.arange(len(nodes.tags))
     # A picture outside any run goes with its block, or with the runs on both sides of it.
     runs_kept = np.append(decision.kept[layout.leaves], False)
-    following = np.searchsorted(layout.cores[layout.leaves], numbers)
+    following = layout.cores[layout.leaves].searchsorted(numbers)
     between = runs_kept[following] & runs_kept[following - 1]
     in_run = features.column("is_run")[units] > 0
     own = decision.kept[units] | (between & ~in_run)

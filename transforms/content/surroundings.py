@@ -90,8 +90,8 @@ def _in_sequence(features: NodeFeatures, odds: Floats, held: Floats) -> list[Flo
     held_before, likely_before = np.append(0, held.cumsum()), np.append(0, chances.cumsum())
     padded = np.pad(odds, 2, constant_values=-_SUREST) / 4
     likely = np.concatenate([[-_FARTHEST], np.flatnonzero(odds >= 0), [count + _FARTHEST]])
-    last_likely = likely[np.searchsorted(likely, numbers) - 1]
-    next_likely = likely[np.searchsorted(likely, numbers, "right")]
+    last_likely = likely[likely.searchsorted(numbers) - 1]
+    next_likely = likely[likely.searchsorted(numbers, "right")]
     is_heading = features.heading_shares()[leaves] > 0.5
     sections = np.cumsum(is_heading, dtype=np.intp)
     return [

@@ -1,7 +1,9 @@
 """Hashed bags of the names in a unit's markup and of the words in its text."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -69,19 +71,14 @@ def read_names(tree: NodeTree, nodes: Nodes, layout: UnitTree) -> Names:
     elements = np.flatnonzero(range_sums(has_text, np.arange(len(has_text)), nodes.ends) > has_text)
     elements = elements[elements > tree.body]
     tags, attributes, plain = tree.tags, tree.attributes, _HAS_NAMING_ATTRIBUTE.isdisjoint
-    numbers: dict[str, int] = {}
-    name_numbers = np.array(
-        [
-            numbers.setdefault(
-                f"{tags[node]} {own.get('class') or ''}"[:_NAME_LENGTH]
-                if plain(own := attributes[node])
-                else _name(tags[node], own),
-                len(numbers),
-            )
-            for node in elements.tolist()
-        ],
-        np.intp,
-    )
+    names = [
+        f"{tags[node]} {own.get('class') or ''}"[:_NAME_LENGTH]
+        if plain(own := attributes[node])
+        else _name(tags[node], own)
+        for node in elements.tolist()
+    ]
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    name_numbers = np.fromiter(map(numbers.__getitem__, names), np.intp, len(names))
     owners, hashes = Characters.of(list(numbers)).words(identifiers=True)
     lengths = np.bincount(owners, minlength=len(numbers))
     firsts = lengths.cumsum() - lengths
@@ -89,7 +86,7 @@ def read_names(tree: NodeTree, nodes: Nodes, layout: UnitTree) -> Names:
     picks = np.arange(counts.sum()) + np.repeat(starts - (counts.cumsum() - counts), counts)
     # An inline element that opens in one run and closes in another belongs to the first.
     element_units = layout.unit_of_node[elements]
-    units = np.repeat(element_units, counts)
+    units = element_units.repeat(counts)
     values = (np.bincount(units, minlength=len(layout)) + 2.0) ** -0.5
 
     padded = np.append(hashes, np.zeros(2, np.uint32))
@@ -104,9 +101,10 @@ def read_names(tree: NodeTree, nodes: Nodes, layout: UnitTree) -> Names:
 
 def word_bag(units: Ints, hashes: Hashes) -> Bag:
     """Return the leading words of each run; also its first word and its whole text as such."""
-    firsts = np.flatnonzero(np.diff(units, prepend=-1))
-    counts = np.diff(firsts, append=len(units))
-    leading = np.arange(len(units)) - np.repeat(firsts, counts) < _LEADING_WORDS
+    counts = np.bincount(units)
+    counts = counts[counts > 0]
+    firsts = counts.cumsum() - counts
+    leading = np.arange(len(units)) - firsts.repeat(counts) < _LEADING_WORDS
     used = np.minimum(counts, _LEADING_WORDS)
     wholes = np.add.reduceat(hashes, firsts, dtype=np.uint32)
     tokens = np.concatenate([hashes[leading], scramble(hashes[firsts], 3), scramble(wholes, 4)])

@@ -91,9 +91,18 @@ class Scope:
         """Return this scope and its ancestors, outermost first, that no passage has shown."""
         return [*self.parent.unshown(), self] if self.parent and not self.shown else []
 
+    def _without_site(self) -> tuple[Step, ...]:
+        """Return the steps with the title "Page | Site" as "Page", once a passage has shown it."""
+        page, bar, _ = self.steps[0].text.rpartition(" | ") if self.steps else ("", "", "")
+        is_title = bool(bar) and self.steps[0].tag in ("title", "h1")
+        if not is_title or any(len(scope.steps) == 1 for scope in self.unshown()):
+            return self.steps
+        title = self.steps[0]
+        return title._replace(text=title.text[: len(page)], whole=False), *self.steps[1:]
+
     def write_prefix(self, style: TagStyle, limit: SizeLimit) -> set[str]:
         """Write the path in half the limit at most; return the texts that stand in it whole."""
-        steps, half = self.steps, limit.most // 2
+        steps, half = self._without_site(), limit.most // 2
         usual = half
         if any(is_unspaced(step.text) for step in steps):
             usual = min(half, max(_UNSPACED_PATH_SIZE, limit.most * 3 // 10))

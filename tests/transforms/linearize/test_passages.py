@@ -214,3 +214,13 @@ def test_sentence_ends():
     text = "".join(sentences)
     ends = sentence_ends(text)
     assert [text[a:b] for a, b in zip([0, *ends], ends, strict=False)] == sentences
+
+
+def test_the_name_of_a_site_is_not_repeated(convert):
+    html = "<h1>Tea | Shop</h1><h2>Green</h2><p>Brew it cool.</p><h2>Black</h2><p>Brew it hot.</p>"
+    first, second = convert(html).passages
+    assert first["text"] == "Tea | Shop > Green\nBrew it cool."
+    assert (second["text"], second["path"]) == (
+        "Tea > Black\nBrew it hot.",
+        ["Tea | Shop", "Black"],
+    )

@@ -7,7 +7,7 @@ from transforms.formats.pdf.page import FILLED_IN, Drawing, Line, Word
 from transforms.formats.pdf.words import make_line
 
 # The sides of a box to tick, in points.
-_SMALLEST_BOX, _LARGEST_BOX = 6, 18
+_SMALLEST_BOX, _LARGEST_BOX = 6, 22
 _MOST_BOXES = 300
 # How far a box stands from its label, in font sizes.
 _LABEL_GAP = 2.5

@@ -21,6 +21,8 @@ from transforms.text.scripts import WIDE, WIDE_CHARACTER, code_ranges
 _ASCENT = 0.8
 _WORD_GAP = 0.17
 _LINE_GAP = 0.85
+# Text that is lower than its neighbour, and smaller than this share of it, is another line.
+_SUBTITLE = 0.45
 
 _SUPERSCRIPTS = dict(
     zip(
@@ -126,6 +128,7 @@ def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) ->
     em = np.maximum(sizes[1:], sizes[:-1])
     gaps = (left[1:] - right[:-1]) / em
     new_line = (np.abs(np.diff(baseline)) > 0.6 * em) | (gaps > _LINE_GAP) | (np.diff(left) < -em)
+    new_line |= (np.diff(baseline) > sizes[1:]) & (sizes[1:] < _SUBTITLE * sizes[:-1])
     loose = np.concatenate([[False], (gaps > 0.6 * _WORD_GAP) & (gaps < 0.4) & ~spaced, [False]])
     letter_spaced = loose[1:-1] & (loose[:-2] | loose[2:]) & (loose.mean() < 0.05 or spaced.any())
     # pdfium misses the narrow spaces of condensed type where the font changes.
@@ -271,7 +274,9 @@ def _mend_lines(lines: list[Line]) -> list[Line]:
             before = mended[-1]
             em = min(line.size, before.size)
             inside = line.right < before.right and line.width < 3 * em
-            if inside or -em < line.left - before.right < 0.5 * em or _is_loose(before, line):
+            touches = inside or -em < line.left - before.right < 0.5 * em
+            is_alike = em > _SUBTITLE * max(line.size, before.size) or line.left > before.right - em
+            if (touches and is_alike) or _is_loose(before, line):
                 words = sorted(before.words + line.words, key=lambda word: word.left)
                 mended[-1] = make_line(words)
                 mended[-1].right = bounds(words).right

@@ -85,6 +85,22 @@ def test_the_title_is_neither_the_banner_nor_the_subtitle():
     assert "Riverside allotments" in result.text.split("\n\n")
 
 
+@pytest.mark.parametrize("x", [72, 130])
+def test_a_small_line_right_under_a_large_one_stays_apart(x):
+    pdf = Pdf()
+    pdf.text(72, 100, "Big Text", "Helvetica-Bold", 60)
+    pdf.text(x, 108, "Small", "Helvetica", 6)
+    assert pdf.extract().text == "Big Text\n\nSmall"
+
+
+def test_a_label_at_the_end_of_a_page_is_not_joined_to_the_next():
+    pdf, labels = Pdf(), ["Signature of the holder of the plot", "Name of the committee member"]
+    for label in labels:
+        pdf.text(72, 300, label)
+        pdf.next_page()
+    assert pdf.extract().text.split("\n\n") == labels
+
+
 def test_labels_around_the_title_are_no_headings():
     pdf = Pdf()
     pdf.text(72, 80, "A field trial of four crops", "Times-Bold", 20)

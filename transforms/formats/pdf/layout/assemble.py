@@ -18,11 +18,12 @@ from transforms.formats.pdf.scripts import is_right_to_left, join_lines
 from transforms.formats.pdf.settings import PdfSettings
 from transforms.formats.pdf.tables.continued import join_continued
 from transforms.formats.pdf.tables.described import correct_headers, descriptions
-from transforms.formats.pdf.text_shapes import CHECKBOX, MARKER, ends_sentence
+from transforms.formats.pdf.text_shapes import CHECKBOX, MARKER, ends_sentence, length
 from transforms.text.references import sentence_patterns
 
 # How many notes, tables and figures may interrupt a paragraph.
 _LONGEST_INTERRUPTION = 25
+_LONGEST_LABEL = 70
 # In font sizes: the widest gap in a listing, and how far one level of a list is indented.
 _LISTING_GAP = 3
 _LEAST_INDENT, _MOST_INDENT = 0.5, 10
@@ -136,13 +137,18 @@ def _start_of(part: Paragraph, placed: Placed, earlier: list[Placed]) -> Paragra
             return None
         if not isinstance(start, Paragraph) or before.level or _is_aside(start, before.role, part):
             continue
-        # What stands lower in the same column is a new paragraph, even after a table.
-        follows_on_page = (
+        is_below = (
             before.sheet is placed.sheet and part.top > start.top and start.x_overlap(part) > 0
         )
-        unfinished = start.open_ended and not ends_sentence(start.text)
-        return start if unfinished and (lowercase or not follows_on_page) else None
+        return start if _goes_on(start, lowercase, is_below) else None
     return None
+
+
+def _goes_on(start: Paragraph, lowercase: bool, is_below: bool) -> bool:
+    """A capital starts a new paragraph after a label, or lower in the same column."""
+    is_label = start.line_count == 1 and length(start.text) < _LONGEST_LABEL
+    unfinished = start.open_ended and not ends_sentence(start.text)
+    return unfinished and (lowercase or not (is_below or is_label))
 
 
 def _is_aside(start: Paragraph, role: Role, part: Paragraph) -> bool:

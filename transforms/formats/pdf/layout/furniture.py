@@ -81,7 +81,7 @@ def find_furniture(
     ):
         # Slides repeat a title now and then; a masthead is on every page.
         is_large = paragraph.size > _LARGE * body_size
-        is_sure = paragraph in folios or _is_everywhere(paragraph.text, row[1], count, is_large)
+        is_sure = paragraph in folios or _is_everywhere(paragraph.text, row, count, is_large)
         is_numeral = bool(PAGE_NUMBER.fullmatch(paragraph.text))
         if (is_sure or share > 0.5) and (is_numeral or _depth(paragraph, sheet.frame) < margin):
             is_masthead = is_large and sheet is flow[0][0]
@@ -116,10 +116,11 @@ def _page_numbers(flow: Sequence[tuple[Sheet, Paragraph]]) -> set[Paragraph]:
     return {p for p, (page, n) in numbers.items() if {(page - 1, n - 1), (page + 1, n + 1)} & seen}
 
 
-def _is_everywhere(text: str, share: float, count: int, is_large: bool) -> bool:
-    return share * count > 2.5 and share > (
-        _MOST_PAGES if is_large or ends_sentence(text) else _MANY_PAGES
-    )
+def _is_everywhere(text: str, repeat: list[float], count: int, is_large: bool) -> bool:
+    nearby, anywhere, _ = repeat
+    if is_large or ends_sentence(text):
+        return anywhere * count > 2.5 and anywhere > _MOST_PAGES
+    return anywhere * count > 2.5 and (anywhere > _MANY_PAGES or nearby > _MOST_PAGES)
 
 
 def _is_outermost(paragraph: Paragraph, content: list[Paragraph], sheet: Sheet) -> bool:

@@ -10,7 +10,7 @@ from transforms.formats.pdf.layout.line_features import DOTTED, LEADER
 from transforms.formats.pdf.layout.lines import JudgedLines
 from transforms.formats.pdf.page import Line, Link, Paragraph, Word
 from transforms.formats.pdf.scripts import join_lines
-from transforms.formats.pdf.text_shapes import length
+from transforms.formats.pdf.text_shapes import CHECKBOX, length
 from transforms.formats.pdf.words import make_line
 from transforms.text.numbering import section_depth
 
@@ -55,7 +55,7 @@ def make_paragraph(group: list[Line], judged: JudgedLines, links: list[Link]) ->
         and length(last.text) >= _FULL_LINE
         and box.right - last.right < _RAGGED * last.size,
     )
-    if all(line.font.mono for line in lines):
+    if all(line.font.mono for line in lines) and not CHECKBOX.match(text):
         paragraph.typed = tuple(map(_as_typed, lines))
     _add_styles(paragraph, words, [link for link in links if link.distance(box) < 0])
     return paragraph

@@ -38,7 +38,7 @@ class Truth(NamedTuple):
 
 
 @dataclass
-class LabelledPage:
+class TruePage:
     number: int
     frame: Box
     drawing: Drawing
@@ -58,10 +58,10 @@ def _pages(path, most):
     for index in range(min(len(pdf), most)):
         content = layer.read(page := pdf[index], index + 1)
         if rows := without_typed_rules(rows_of(content.lines.get(0, [])))[0]:
-            yield page, LabelledPage(index + 1, content.frame, content.drawing, rows, [])
+            yield page, TruePage(index + 1, content.frame, content.drawing, rows, [])
 
 
-def from_tags(path: Path, is_typeset: bool, most: int = 30) -> list[LabelledPage]:
+def from_tags(path: Path, is_typeset: bool, most: int = 30) -> list[TruePage]:
     pages = []
     for source, page in _pages(path, most):
         if tags := read_tags(source, TYPESET_ROLES if is_typeset else ROLES):
@@ -86,7 +86,7 @@ def heading_key(text):
     return re.sub(r"^\d+", "", _key(text))
 
 
-class Article:
+class JatsArticle:
     """Finds lines in an article's title, headings, paragraphs, captions and cells."""
 
     def __init__(self, truth: dict) -> None:
@@ -109,7 +109,7 @@ class Article:
         ]
         self.figure_pages = {figure["page"] for figure in truth["figures"]}
 
-    def label(self, page: LabelledPage, repeated: set[str], body) -> None:
+    def label(self, page: TruePage, repeated: set[str], body) -> None:
         found, self.at, self.rest = {}, 0, ""
         ink = np.vstack([page.drawing.images, page.drawing.paths])
         blots = cluster(ink, page.frame, 12) if page.number in self.figure_pages else []
@@ -183,9 +183,9 @@ def _margin_key(line, page):
     return f"{re.sub(r'[0-9]+', '#', line.text)} {line.top // 12}" if edge < 0.1 else None
 
 
-def from_jats(path: Path) -> list[LabelledPage]:
+def from_jats(path: Path) -> list[TruePage]:
     """Label an article by the text in the JSON file beside it."""
-    article = Article(json.loads(path.with_suffix(".json").read_text("utf-8")))
+    article = JatsArticle(json.loads(path.with_suffix(".json").read_text("utf-8")))
     pages = [page for _, page in _pages(path, 30)]
     keys = Counter(key for page in pages for key in {_margin_key(n, page) for n in page.lines})
     repeated = {key for key, count in keys.items() if key and count > max(1, len(pages) / 4)}

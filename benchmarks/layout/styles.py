@@ -39,7 +39,7 @@ TABLE_RULES = [
 ]
 
 
-class Look:
+class Design:
     """One document's design. Lengths are in points."""
 
     def __init__(self, rng: Random, genre: str, is_chinese: bool) -> None:

@@ -22,14 +22,14 @@ SENTENCE_BREAK = re.compile(r"(?<=[.?!]) (?=[A-Z])|(?<=。)")
 
 
 @dataclass
-class Page:
+class WebPage:
     title: str
     # Each top-level element's name, its HTML and its text.
     blocks: list[tuple[str, str, str]]
     is_chinese: bool
 
 
-def load_pages(data: Path, cache: Path) -> list[Page]:
+def load_pages(data: Path, cache: Path) -> list[WebPage]:
     """Return the pages that have a title and some prose."""
     if not cache.exists():
         cache.write_text(json.dumps(list(_extracted(data))), "utf-8")
@@ -46,7 +46,7 @@ def load_pages(data: Path, cache: Path) -> list[Page]:
             if (text := child.text_content().strip()) and not _is_unmarked(child, text)
         ]
         if sum(tag == "p" and len(text) > 100 for tag, _, text in blocks) > 2:
-            pages.append(Page(title, blocks, "。" in markdown))
+            pages.append(WebPage(title, blocks, "。" in markdown))
     return pages
 
 
@@ -70,7 +70,7 @@ def _extracted(data):
 class Phrases:
     """Draws pieces of text from pages. All are escaped."""
 
-    def __init__(self, pages: list[Page], rng: Random) -> None:
+    def __init__(self, pages: list[WebPage], rng: Random) -> None:
         self.rng = rng
         blocks = [block for page in pages for block in page.blocks]
         self.headings = [text for tag, _, text in blocks if tag[0] == "h" and len(text) < 70]

@@ -18,7 +18,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from benchmarks.layout.labels import LabelledPage, from_jats, from_tags, heading_key
+from benchmarks.layout.labels import TruePage, from_jats, from_tags, heading_key
 from transforms.formats.pdf import layout
 from transforms.formats.pdf.layout.captions import find_labels
 from transforms.formats.pdf.layout.furniture import repeats
@@ -44,7 +44,7 @@ def half_of(name: str) -> str:
     return "b" if name.startswith(HALF_B) else "a"
 
 
-def labelled(path: Path, cache: Path) -> list[LabelledPage]:
+def labelled(path: Path, cache: Path) -> list[TruePage]:
     saved = cache / f"{path.parent.name}-{path.stem}.pickle"
     if not saved.exists():
         is_article = path.with_suffix(".json").exists()
@@ -54,7 +54,7 @@ def labelled(path: Path, cache: Path) -> list[LabelledPage]:
     return pickle.loads(saved.read_bytes())
 
 
-def as_scanned(pages: list[LabelledPage], rng: Random) -> None:
+def as_scanned(pages: list[TruePage], rng: Random) -> None:
     """Take away the names of fonts, and blur sizes and edges."""
     for line in (line for page in pages for line in page.lines):
         shift, scale = rng.gauss(0, 0.4), rng.choice([1] * 12 + [0.95, 1.05])
@@ -66,19 +66,19 @@ def as_scanned(pages: list[LabelledPage], rng: Random) -> None:
         line.top, line.bottom = line.top + shift, line.bottom + shift
 
 
-def without_weights(pages: list[LabelledPage]) -> None:
+def without_weights(pages: list[TruePage]) -> None:
     """Make the names of fonts say nothing of their look."""
     for line in (line for page in pages for line in page.lines):
         for word in (line, *line.words):
             word.font = word.font._replace(bold=False, italic=False)
 
 
-def features_of(page: LabelledPage):
+def features_of(page: TruePage):
     labels = find_labels(page.lines, PdfSettings())
     return line_features(page.rows, labels, page.drawing, page.frame)
 
 
-def line_examples(page: LabelledPage, features):
+def line_examples(page: TruePage, features):
     """Return the label of each line for each of the three networks, or -1 for none."""
     roles = np.array([Role.HEADING if truth.role == TITLE else truth.role for truth in page.truths])
     _, blocks, rows, sure = np.array(page.truths).T
@@ -147,7 +147,7 @@ def fit(rows, labels, hidden, epochs, seed=0) -> Network:
     return Network(tuple(zip(weights, biases, strict=True)))
 
 
-def train(documents: list[list[LabelledPage]], features: list[list]) -> LayoutModel:
+def train(documents: list[list[TruePage]], features: list[list]) -> LayoutModel:
     pairs = [
         pair for own in zip(documents, features, strict=True) for pair in zip(*own, strict=True)
     ]

@@ -17,8 +17,8 @@ from random import Random
 from playwright.sync_api import sync_playwright
 
 from benchmarks.layout.parts import Parts
-from benchmarks.layout.styles import Look
-from benchmarks.layout.texts import Page, Phrases, load_pages
+from benchmarks.layout.styles import Design
+from benchmarks.layout.texts import Phrases, WebPage, load_pages
 
 # For each genre, the parts of its sections. One that is named twice is twice as likely.
 GENRES = {
@@ -64,9 +64,12 @@ FIT = """() => {
 class Composer:
     """Writes one document. Its title is the only h1, and its footnotes the only blockquotes."""
 
-    def __init__(self, rng: Random, page: Page, text: Phrases, genre: str) -> None:
+    def __init__(self, rng: Random, page: WebPage, text: Phrases, genre: str) -> None:
         self.rng, self.page, self.text, self.genre = rng, page, text, genre
-        self.look, self.parts = Look(rng, genre, page.is_chinese), Parts(rng, text, page.is_chinese)
+        self.look, self.parts = (
+            Design(rng, genre, page.is_chinese),
+            Parts(rng, text, page.is_chinese),
+        )
         self.numbering, self.counters = rng.choice(NUMBERINGS), [0, 0, 0]
         self.number_gap = rng.choice([" ", " ", "&emsp;", "&emsp;&emsp;"])
         self.colon = ":" * (rng.random() < 0.2)

@@ -105,7 +105,10 @@ def test_labels_around_the_title_are_no_headings():
     pdf = Pdf()
     pdf.text(72, 80, "A field trial of four crops", "Times-Bold", 20)
     pdf.text(72, 120, "Keywords", "Helvetica-Bold", 11)
-    pdf.paragraph(136, LONG)
+    y = pdf.paragraph(136, LONG)
+    for name in ("Aims.", "Methods.", "Results.", "Funding."):
+        runs(pdf, y, (name, "Times-Bold", 10, 0), " " + PROSE[0][:90])
+        y = pdf.paragraph(y + 12, PROSE[0][90:])
     names = ["Oats", "Rye", "Barley", "Spelt", "Beans", "Peas"]
     pdf.next_page()
     for number, name in enumerate(names):

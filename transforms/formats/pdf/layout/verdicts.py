@@ -215,6 +215,7 @@ def _split_lead(placed: Placed, paragraph: Paragraph) -> Placed | None:
     if not (rest and is_closed and is_plain and _may_head(words)):
         return None
     font = paragraph.font._replace(name="run-in", bold=False, italic=True)
-    heading = replace(paragraph, text=words, font=font, bottom=paragraph.top + paragraph.size)
+    bottom = paragraph.top + paragraph.size
+    heading = replace(paragraph, text=words, font=font, bottom=bottom, marks=[], open_ended=False)
     paragraph.cut(len(paragraph.text) - len(rest))
     return Placed(placed.sheet, heading, role=Role.HEADING)

@@ -5,7 +5,7 @@ from textwrap import fill
 
 import transforms
 from benchmarks.pdf.made_up_tables import phrase, prose, value_maker
-from tests.transforms.content.pages import ADVERT, BOILERPLATE, framed, paragraphs
+from tests.transforms.content.pages import ADVERT, BOILERPLATE, document, framed, paragraphs
 from tests.transforms.formats.pdf.drawing import grid, with_table
 
 FRAMES = [
@@ -27,6 +27,26 @@ def test_main_content():
         clean = not any(text in found for text in (*BOILERPLATE, "Advertisement"))
         exact += clean and all(text in found for text in texts)
     assert exact >= 0.85 * count
+
+
+def test_a_short_page_keeps_its_table_list_code_and_figure():
+    chance = Random(0)
+    parts = [
+        "<table><tr><th>Crop</th><th>Yield</th></tr><tr><td>{}</td><td>5</td></tr></table>",
+        "<ul><li>{}</li><li>Chart</li></ul>",
+        "<ol><li>Rope</li><li>{}</li></ol>",
+        "<pre>{} = 1</pre>",
+        "<figure><img src='a.png'><figcaption>Figure 1. {}</figcaption></figure>",
+    ]
+    for _ in range(80):
+        title, names = phrase(chance, 3), [f"Oats{n}" for n in range(chance.randint(1, 3))]
+        body = f"<h1>{title}</h1>{paragraphs([prose(chance, False).strip()])}"
+        body += "".join(chance.choice(parts).format(name) for name in names)
+        bare, frame = chance.choice([(False, FRAMES[:3]), (True, [*FRAMES[:3], "{}"])])
+        page = (document if bare else framed)(chance.choice(frame).format(body), title)
+        found = transforms.extract(page).markdown
+        assert all(name in found for name in names), page
+        assert not any(text in found for text in BOILERPLATE), page
 
 
 def test_tables_with_wrapped_cells_and_few_rules():

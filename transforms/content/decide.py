@@ -10,6 +10,7 @@ from transforms.content.attachments import with_attachments
 from transforms.content.boundaries import find_boundaries
 from transforms.content.features import NodeFeatures
 from transforms.content.layout import TAG_NUMBERS, UnitTree
+from transforms.content.short_pages import structures_of_short_content
 from transforms.network import probabilities
 
 Rule = Literal["tuned", "patent", "none"]
@@ -127,6 +128,7 @@ def _mended(features: NodeFeatures, kept_runs: Flags, margins: Floats, limits: T
     kept_runs[withdrawn] = False
     kept_runs[leaves] = _without_gaps(kept_runs[leaves], ~_is_plain(features, margins), 1)
     may_lead = margins >= -limits.lead_leeway
+    kept_runs |= structures_of_short_content(features, kept_runs) & may_lead
     kept_runs = with_attachments(features, kept_runs, may_lead, limits.keeps_headline)
     if limits.frame_leeway and (frame := _tightened(_ROOT, np.flatnonzero(kept_runs), layout)[0]):
         in_frame = leaves[(leaves >= frame) & (leaves < layout.ends[frame])]

@@ -26,7 +26,7 @@ MANUAL_THRESHOLDS = Thresholds(
     keeps_headline=True,
 )
 # Between these log-odds that a page is a manual, the two classifiers share the say.
-_DOUBTFUL = (-1.5, 1.0)
+_DOUBTFUL = (-0.75, 1.0)
 _BLENDED = "pooling strictness leeway island_share gap_leeway lead_leeway frame_leeway".split()
 
 

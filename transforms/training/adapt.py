@@ -15,10 +15,11 @@ from transforms.training.examples import Example
 from transforms.training.lexicon import ancestry
 
 # A run that the model gets wrong is moved this far to the right side, so that runs like it on
-# other pages follow. One that it gets right is only held there, so labels that agree move nothing.
-_CORRECTED_MARGIN = 3.0
-_KEPT_MARGIN = 1.0
-_REGULARISATION = 0.05
+# other pages follow. One that it gets right is only held where it is, up to the second margin, so
+# labels that agree move nothing.
+_CORRECTED_MARGIN = 1.5
+_KEPT_MARGIN = 4.0
+_REGULARISATION = 1.0
 
 
 def adapt_model(base: ContentModel, examples: list[Example]) -> ContentModel:

@@ -202,7 +202,7 @@ def test_a_hidden_wrapper_of_the_whole_story_stays():
     ],
 )
 def test_plain_text_amid_the_content_needs_evidence_against_it(gap, odds, stays):
-    page = article(paragraphs(PROSE[:3]) + gap + paragraphs(PROSE[3:]))
+    page = article(paragraphs(PROSE * 2) + gap + paragraphs(PROSE * 2))
     assert ("Gap" in kept_texts(page, lambda text: odds if text == "Gap" else -9)) == stays
 
 

@@ -11,7 +11,15 @@ def text(page, **options):
 
 @pytest.mark.parametrize("frame", [XHTML, "<!doctype html><html>{}</html>"])
 @pytest.mark.parametrize(
-    "empty", ['<script src="a/b.js"/>', "<title/>", '<iframe src="x" />', "<textarea/>", "<style/>"]
+    "empty",
+    [
+        '<script src="a/b.js"/>',
+        "<title/>",
+        '<iframe src="x" />',
+        "<textarea/>",
+        "<style/>",
+        "<SCRIPT/>",
+    ],
 )
 def test_an_element_that_closes_itself_does_not_end_the_page(frame, empty):
     page = f"<head>{empty}</head><body><p>one</p>{empty}<p>two</p></body>"
@@ -45,3 +53,9 @@ def test_unclosed_formatting_is_not_copied_into_every_paragraph(tag, closed_late
     page = "".join(f"<p><{tag} color='#{n:06x}'>word{n}" for n in range(1000))
     page += f"</{tag}>" * 1000 * closed_late
     assert text(page, max_nodes=25_000) == [f"word{n}" for n in range(1000)]
+
+
+def test_formatting_that_is_closed_late_or_at_once_keeps_its_attributes():
+    struck = '<p><font style="text-decoration:line-through">old{}</font></p>'
+    page = "".join(struck.format(inner) for inner in ("", "<br>") for _ in range(600))
+    assert transforms.extract(page, content="all").markdown.count("~~old~~") == 1200

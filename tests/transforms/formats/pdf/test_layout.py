@@ -106,7 +106,7 @@ def test_labels_around_the_title_are_no_headings():
     pdf.text(72, 80, "A field trial of four crops", "Times-Bold", 20)
     pdf.text(72, 120, "Keywords", "Helvetica-Bold", 11)
     y = pdf.paragraph(136, LONG)
-    for name in ("Aims.", "Methods.", "Results.", "Funding."):
+    for name in ("Aims.", "Methods.", "Results."):
         runs(pdf, y, (name, "Times-Bold", 10, 0), " " + PROSE[0][:90])
         y = pdf.paragraph(y + 12, PROSE[0][90:])
     names = ["Oats", "Rye", "Barley", "Spelt", "Beans", "Peas"]

@@ -18,7 +18,7 @@ class Limits(Options):
         "most elements and text nodes in a document; every 25 characters of text count as one more",
         least=1,
     )
-    max_table_cells: int = option(2_500_000, "most rows times columns in a table", least=1)
+    max_table_cells: int = option(2_100_000, "most rows times columns in a table", least=1)
     pdf_timeout: float = option(
         600.0,
         "most seconds for one PDF or other binary file, or for each scanned page",

@@ -19,6 +19,8 @@ from transforms.text.unicode import well_formed
 
 # In memory. It bounds what a worker holds for each dataset.
 ROW_GROUP_BYTES = 8 * 1024 * 1024
+# Arrow doubles its buffers as they fill, so a huge table is converted a little at a time.
+_ROWS_AT_ONCE = 10_000
 # Dictionaries and statistics cost time, and help no query, on long texts that never repeat.
 _BULKY = frozenset("text markdown content html image cells spans mentions content_xpaths".split())
 _UNREAD = ("no_text_layer", "unreadable_text", "illegible", "low_ocr_confidence")
@@ -110,7 +112,10 @@ class PartWriter:
         results = results_of(documents)
         try:
             converted = {
-                dataset: _to_arrow(rows, schema)
+                dataset: [
+                    _to_arrow(rows[at : at + _ROWS_AT_ONCE], schema)
+                    for at in range(0, len(rows), _ROWS_AT_ONCE)
+                ]
                 for dataset, schema in self._schemas.items()
                 if (rows := [row for result in results for row in result.rows(dataset)])
             }
@@ -125,11 +130,12 @@ class PartWriter:
             for document in documents:
                 self._add([document])
             return
-        for dataset, rows in converted.items():
+        for dataset, batches in converted.items():
             if dataset not in self._files:
                 folder, name = self._folder.dataset(dataset), part_name(self._key)
                 self._files[dataset] = DatasetFile(folder, name, self._schemas[dataset])
-            self._files[dataset].add(rows)
+            for batch in batches:
+                self._files[dataset].add(batch)
         self._marker.counts.add(count_results(results, self._schemas))
         self._marker.sources.update(each.document["source"] for each in results if each.document)
         self._marker.unread += sum(map(_has_unread_pages, results))

@@ -10,6 +10,7 @@ import numpy as np
 
 from transforms.content.arrays import Floats, Ints
 from transforms.content.decide import Thresholds, outside_declared
+from transforms.content.declared import PAGE_KINDS
 from transforms.content.features import NodeFeatures
 from transforms.content.inputs import score_in_parts
 from transforms.content.surroundings import page_summary, surroundings
@@ -26,7 +27,8 @@ MANUAL_THRESHOLDS = Thresholds(
     keeps_headline=True,
 )
 # Between these log-odds that a page is a manual, the two classifiers share the say.
-_DOUBTFUL = (-0.75, 1.0)
+_DOUBTFUL = (-1.5, 1.0)
+_THREAD = list(PAGE_KINDS).index("thread")
 _BLENDED = "pooling strictness leeway island_share gap_leeway lead_leeway frame_leeway".split()
 
 
@@ -42,7 +44,7 @@ class ManualClassifiers:
     ) -> tuple[Floats, Thresholds]:
         """Move the general odds and thresholds towards a manual's, as far as the page is one."""
         say = float(np.interp(self.pages(page_summary(features, odds)[None])[0], _DOUBTFUL, (0, 1)))
-        if not say:
+        if not say or features.page[_THREAD]:
             return odds, limits
         blended = {
             name: say * getattr(MANUAL_THRESHOLDS, name) + (1 - say) * getattr(limits, name)

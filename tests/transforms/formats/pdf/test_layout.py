@@ -101,6 +101,15 @@ def test_a_label_at_the_end_of_a_page_is_not_joined_to_the_next():
     assert pdf.extract().text.split("\n\n") == labels
 
 
+def test_a_small_line_that_keeps_coming_back_is_no_heading():
+    pdf = Pdf()
+    for number in range(4):
+        y = pdf.paragraph(100 + 140 * number, LONG)
+        pdf.text(72, y + 8, "FIELD RESEARCH TRUST", "Helvetica-Bold", 8)
+        pdf.paragraph(y + 24, PROSE[number % 3])
+    assert headings(pdf.extract()) == []
+
+
 def test_labels_around_the_title_are_no_headings():
     pdf = Pdf()
     pdf.text(72, 80, "A field trial of four crops", "Times-Bold", 20)

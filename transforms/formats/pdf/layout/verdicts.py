@@ -33,6 +33,8 @@ _LEAST_TITLE, _PROMINENCE = 0.15, 0.3
 # In characters.
 _FRONT_MATTER = 500
 _FEWEST_HEADINGS = 6
+# Times the size of the text.
+_SMALL = 0.9
 _LONGEST_HEADING = 300
 # A sentence or part of one, a quotation, an address, a formula, a blank or a box in a form, or an
 # entry in the contents.
@@ -114,7 +116,10 @@ def _title(found: dict[Placed, Paragraph], shares: Floats, body: TypeStyle) -> P
     opening = [
         (placed, paragraph, share)
         for (placed, paragraph), share in zip(found.items(), shares, strict=True)
-        if placed.sheet is first and share[Role.FURNITURE] < 1 and _may_be_title(paragraph.text)
+        if placed.sheet is first
+        and paragraph.size > _SMALL * body.size
+        and share[Role.FURNITURE] < 1
+        and _may_be_title(paragraph.text)
     ]
     largest = max((paragraph.size for _, paragraph, _ in opening), default=0)
     best, most, passed = None, _LEAST_TITLE, 0
@@ -179,7 +184,14 @@ def _agree_within_styles(paragraphs: list[Paragraph], shares: Floats, body: Type
             and shares[index, Role.FURNITURE] < 0.5
         ):
             members.setdefault(style, []).append(index)
-    for own in members.values():
+    for style, own in members.items():
+        # A publisher's name under each of its charts heads nothing.
+        if (
+            len(own) > 2
+            and style.size < _SMALL * body.size
+            and len({paragraphs[n].text for n in own}) == 1
+        ):
+            shares[own, Role.HEADING] = 0
         shares[own] += _STYLE_PULL * (shares[own].mean(axis=0) - shares[own])
 
 

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run run-oldest test test-all lint format model pdf-model
+.PHONY: run run-oldest test test-all lint format model pdf-model layout-model
 
 run: $(VENV)/.base
 	$(BIN)/docbeam extract examples --output output --overwrite
@@ -48,6 +48,13 @@ pdf-model: $(VENV)/.base
 	$(TYPESET) typst build/typeset/c 300 3
 	$(TYPESET) typst build/typeset/d 200 4 "$(DATA)/html/wcxb-train.parquet"
 	$(BIN)/python -m benchmarks.pdf.train_wrapping transforms/formats/pdf/tables/wrapping.npz build/typeset/*
+
+# Rebuilds the shipped model of PDF layout. It needs Chromium, LibreOffice and the fonts in
+# benchmarks/layout/styles.py.
+layout-model: $(VENV)/.test-all
+	$(if $(DATA),,$(error name the folder of the training data: make layout-model DATA=FOLDER))
+	$(BIN)/python -m benchmarks.layout.typeset "$(DATA)" build/layout 1500
+	$(BIN)/python -m benchmarks.layout.train "$(DATA)" build/layout
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("docbeam needs Python 3.11 or later; try: make PYTHON=python3.11")'

@@ -2,6 +2,7 @@
 
 import io
 import os
+import zipfile
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -113,7 +114,10 @@ def _file_document(
         return unreadable(origin, error)
     with file:
         try:
-            if container_of(file, path, settings.content_column) not in (None, "xml_records"):
+            container = container_of(file, path, settings.content_column)
+            if container == "zip":
+                zipfile.ZipFile(file)  # An office file that is cut short raises here.
+            if container not in (None, "xml_records"):
                 raise UsageError(
                     f"{path} is a container of documents; use ReadDocuments or the job"
                 )

@@ -6,7 +6,7 @@ import transforms
 from schemas.datasets import SCHEMAS
 from schemas.errors import DocumentError, UsageError
 from schemas.records import Origin
-from tests.samples import gzipped, page, pdf, write, zip_of
+from tests.samples import ROOT, gzipped, page, pdf, write, zip_of
 from transforms.content.model import ContentModel
 from transforms.single import content_document
 from transforms.stages import convert
@@ -96,3 +96,10 @@ def test_a_document_that_the_classifier_rejects_fails_alone(monkeypatch):
     documents = [content_document(page(n), Origin(str(n)), settings) for n in range(3)]
     stages = [result.error and result.error["stage"] for result in convert(documents, settings)]
     assert stages == [None, "classify", None]
+
+
+def test_an_office_file_that_is_cut_short_is_damaged_not_a_container(tmp_path):
+    whole = (ROOT / "examples/mooring-rules.docx").read_bytes()
+    with pytest.raises(DocumentError) as raised:
+        transforms.extract(write(tmp_path, {"a.docx": whole[:5000]}) / "a.docx")
+    assert raised.value.reason == "damaged"

@@ -45,7 +45,7 @@ def sniff_format(data: bytes | str, name: str = "", content_type: str | None = N
     """Return a document's format, or raise `DocumentError` if it is none that docbeam reads."""
     sample = Sample(data if isinstance(data, str) else io.BytesIO(data), name, content_type)
     if len(data) <= HEAD_BYTES and not sample.text.strip("\ufeff \t\r\n"):
-        raise DocumentError("empty", "the document is empty")
+        raise DocumentError("empty", "the document is empty; get a whole copy, or --exclude it")
     suspected = (name for name, format in FORMATS.items() if format.suspect(sample))
     if found := recognised(sample) or next(suspected, None):
         return found

@@ -81,7 +81,7 @@ def row_document(row: Mapping[str, Any], origin: Origin, settings: InputSettings
         if not isinstance(content, str | bytes | None):
             kind = type(content).__name__
             message = f"the column {settings.content_column!r} holds {kind}, not text or bytes"
-            raise DocumentError("unsupported_type", message)
+            raise DocumentError("unsupported_type", f"{message}; set --content-column")
     except DocumentError as error:
         return failed(origin._replace(doc_id=origin.doc_id or hashed_id(repr(row))), "read", error)
     kept = {name: value(name) for name in split_names(settings.keep_columns)}

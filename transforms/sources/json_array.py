@@ -40,7 +40,9 @@ def read_json_array(
             if isinstance(row, dict) and is_utf8:
                 yield row_document(row, origin, settings)
             else:
-                problem = "a JSON object" if is_utf8 else "UTF-8; save the file as UTF-8"
+                problem = (
+                    "a JSON object; correct it" if is_utf8 else "UTF-8; save the file as UTF-8"
+                )
                 yield failed(origin, "read", DocumentError("damaged", f"the row is not {problem}"))
 
 

@@ -84,9 +84,9 @@ def _document(line: str, origin: Origin, settings: InputSettings) -> Document:
         row = json.loads(line, strict=False)
         if isinstance(row, dict):
             return row_document(row, origin, settings)
-        problem = "is not a JSON object"
+        problem = "is not a JSON object; write one object on each line"
     except UnicodeEncodeError:
         problem = "is not UTF-8; save the file as UTF-8"
     except (ValueError, RecursionError) as error:
-        problem = f"is not JSON ({error})"
+        problem = f"is not JSON ({error}); correct it"
     return failed(origin, "read", DocumentError("damaged", f"the line {problem}"))

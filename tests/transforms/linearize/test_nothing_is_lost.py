@@ -90,12 +90,15 @@ def test_nothing_is_lost_or_reordered(convert, random, options):
 
     traced = convert(outline, trace=True, **options)
     assert traced.passages == result.passages
-    placed = set()
+    assert set(traced_words(outline, traced)) >= set(words)
+
+
+def traced_words(outline, traced):
+    """Yield the words of each stretch of a passage, having checked it against its source."""
     for passage, stretches in zip(traced.passages, traced.origins, strict=True):
         for start, end, index, cell, offset in stretches:
             block = outline.blocks[index]
             source = block.text if cell is None else block.table.cells[cell].text
             excerpt = passage["text"][start:end]
             assert excerpt.split() == source[offset : offset + end - start].split()
-            placed.update(WORD.findall(excerpt))
-    assert placed >= set(words)
+            yield from WORD.findall(excerpt)

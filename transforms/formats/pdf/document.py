@@ -54,8 +54,10 @@ def open_pdf(data: bytes, passwords: Sequence[str]) -> tuple[pypdfium2.PdfDocume
                 message = "the PDF is locked by a certificate or DRM; supply an unlocked copy"
                 raise DocumentError("encrypted", message) from None
             if error.err_code != raw.FPDF_ERR_PASSWORD:
-                message = "the PDF is damaged or cut short, and cannot be opened"
+                message = "the PDF is damaged or cut short, and cannot be opened; get a whole copy"
                 raise DocumentError("damaged", message) from None
     if passwords:
-        raise DocumentError("wrong_password", "no password in --password-file opens the PDF")
+        raise DocumentError(
+            "wrong_password", "no password in --password-file opens the PDF; add its password there"
+        )
     raise DocumentError("encrypted", "the PDF needs a password; give it with --password-file")

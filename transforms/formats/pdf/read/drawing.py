@@ -2,12 +2,13 @@
 
 import ctypes
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from transforms.formats.pdf.geometry import Box, Floats
+from transforms.formats.pdf.geometry import Box, Floats, Ints
 from transforms.formats.pdf.page import Drawing
 from transforms.formats.pdf.read.pdfium_calls import (
     address,
@@ -16,6 +17,9 @@ from transforms.formats.pdf.read.pdfium_calls import (
     object_bounds,
     outputs,
     page_objects,
+    pointer,
+    pointers,
+    results,
     transform,
 )
 from transforms.formats.pdf.rules import THIN, find_rules
@@ -108,7 +112,7 @@ def _is_layer(mark: raw.FPDF_PAGEOBJECTMARK) -> bool:
 
 
 def _matrix(handle: int, outer: Floats) -> Floats:
-    own = outputs("FPDFPageObj_GetMatrix", [handle], 6, "f4", struct=True).reshape(3, 2)
+    own = outputs("FPDFPageObj_GetMatrix", [pointer(handle)], 6, "f4", struct=True).reshape(3, 2)
     return np.vstack([own[:2] @ outer[:2], transform(own[2], outer)])
 
 
@@ -117,51 +121,51 @@ def _read_objects(
 ) -> None:
     handles, kinds = page_objects(page, form)
 
-    def visible(kind: int) -> tuple[list[int], Floats]:
+    def visible(kind: int) -> tuple[Ints, Floats]:
         """Return the objects of a kind that show, and what shows of them."""
         chosen = handles[kinds == kind]
         if not len(chosen):
-            return [], np.zeros((0, 4))
-        boxes = object_bounds(chosen.tolist(), matrix)
+            return chosen, np.zeros((0, 4))
+        boxes = object_bounds(chosen, matrix)
         # On the page itself, small paths are not worth cutting.
         cut = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > _SMALLEST_CUT) | (depth > 0)
         windows = np.tile(window, (len(chosen), 1))
-        windows[cut] = _windows(chosen[cut].tolist(), matrix, window, _MOST_CLIPS)
+        windows[cut] = _windows(chosen[cut], matrix, window, _MOST_CLIPS)
         boxes = np.hstack([np.maximum(boxes, windows)[:, :2], np.minimum(boxes, windows)[:, 2:]])
         shown = (boxes[:, 2:] >= boxes[:, :2]).all(axis=1)
-        return chosen[shown].tolist(), boxes[shown]
+        return chosen[shown], boxes[shown]
 
     paths, boxes = visible(raw.FPDF_PAGEOBJ_PATH)
-    if paths:
-        _read_paths(paths, boxes, matrix, found)
+    if len(paths):
+        _read_paths(pointers(paths), boxes, matrix, found)
     images, boxes = visible(raw.FPDF_PAGEOBJ_IMAGE)
-    if images:
+    if len(images):
         thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < THIN
         found.images.append(boxes[~thin])
         found.paths.append(boxes[thin])
         found.strokes.append(np.column_stack([boxes[thin], np.zeros(thin.sum())]))
     found.paths.append(visible(raw.FPDF_PAGEOBJ_SHADING)[1])
-    if texts := handles[kinds == raw.FPDF_PAGEOBJ_TEXT].tolist():
+    if len(texts := handles[kinds == raw.FPDF_PAGEOBJ_TEXT]):
         _read_texts(texts, matrix, window, found)
     for inner in handles[kinds == raw.FPDF_PAGEOBJ_FORM].tolist() if depth < _DEEPEST_FORM else ():
         found.forms += 1
         if found.forms > _MOST_FORMS:
-            found.paths.append(object_bounds([inner], matrix))
+            found.paths.append(object_bounds(np.array([inner]), matrix))
         else:
-            clip = _clip(inner, matrix, window)
+            clip = _clip(function("FPDFPageObj_GetClipPath")(pointer(inner)), matrix, window)
             _read_objects(page, inner, _matrix(inner, matrix), clip, found, depth + 1)
 
 
-def _read_texts(texts: list[int], matrix: Floats, window: Floats, found: _Found) -> None:
+def _read_texts(texts: Ints, matrix: Floats, window: Floats, found: _Found) -> None:
     """Note the text objects that a clip cuts."""
     windows = _windows(texts, matrix, window, _MOST_TEXT_CLIPS)
     if len(clipped := np.flatnonzero((windows != found.page).any(axis=1))):
-        boxes = object_bounds([texts[index] for index in clipped.tolist()], matrix)
+        boxes = object_bounds(texts[clipped], matrix)
         cut = clipped[((windows[clipped] - boxes) * (1, 1, -1, -1) > 1).any(axis=1)]
-        found.text_windows.update((texts[index], windows[index]) for index in cut.tolist())
+        found.text_windows.update(zip(texts[cut].tolist(), windows[cut], strict=True))
 
 
-def _colours(name: str, paths: list[int]) -> Floats:
+def _colours(name: str, paths: list[object]) -> Floats:
     """Return each colour as one number: -1 for white, NaN where nothing shows."""
     red, green, blue, alpha = outputs(name, paths, 4, "u4").T
     colours: Floats = (red * 256 + green) * 256 + blue
@@ -170,7 +174,7 @@ def _colours(name: str, paths: list[int]) -> Floats:
     return colours
 
 
-def _read_paths(paths: list[int], boxes: Floats, matrix: Floats, found: _Found) -> None:
+def _read_paths(paths: list[object], boxes: Floats, matrix: Floats, found: _Found) -> None:
     filled, stroked = outputs("FPDFPath_GetDrawMode", paths, 2, "i4").T
     fill = np.where(filled, _colours("FPDFPageObj_GetFillColor", paths), np.nan)
     stroke = np.where(stroked, _colours("FPDFPageObj_GetStrokeColor", paths), np.nan)
@@ -178,7 +182,7 @@ def _read_paths(paths: list[int], boxes: Floats, matrix: Floats, found: _Found) 
     extents = boxes[:, 2:] - boxes[:, :2]
     shown = ~np.isnan(colour)
     found.paths.append(boxes[shown & (colour >= 0)])
-    counts = np.fromiter(map(function("FPDFPath_CountSegments", "ip"), paths), int)
+    counts = results("FPDFPath_CountSegments", paths)
     thin = (extents.min(axis=1) < THIN) | ((counts == 2) & (extents.min(axis=1) < 2 * THIN))
     found.strokes.append(np.column_stack([boxes, colour])[shown & thin])
     shapes = np.flatnonzero(shown & ~thin & (extents.max(axis=1) > 8))
@@ -194,7 +198,7 @@ def _read_paths(paths: list[int], boxes: Floats, matrix: Floats, found: _Found) 
 
 
 def _read_shapes(
-    paths: list[int],
+    paths: list[object],
     counts: np.ndarray,
     boxes: Floats,
     fill: Floats,
@@ -205,9 +209,9 @@ def _read_shapes(
     """Take apart paths that may be rectangles, or several rules drawn as one."""
     owner = np.repeat(np.arange(len(paths)), counts)
     places = np.arange(len(owner)) - np.repeat(np.cumsum(counts) - counts, counts)
-    get_segment = function("FPDFPath_GetPathSegment", "ppi")
-    segments = list(map(get_segment, np.array(paths)[owner].tolist(), places.tolist()))
-    kinds = np.fromiter(map(function("FPDFPathSegment_GetType", "ip"), segments), int)
+    handles = map(paths.__getitem__, owner.tolist())
+    segments = pointers(results("FPDFPath_GetPathSegment", handles, places.tolist()))
+    kinds = results("FPDFPathSegment_GetType", segments)
     points = outputs("FPDFPathSegment_GetPoint", segments, 2, "f4")
     own = outputs("FPDFPageObj_GetMatrix", paths, 6, "f4", struct=True)[owner]
     points = transform(
@@ -247,29 +251,33 @@ def _read_shapes(
     found.fills.append(parts[~thin])
 
 
-def _windows(objects: list[int], matrix: Floats, window: Floats, most: int) -> Floats:
+def _windows(objects: Ints, matrix: Floats, window: Floats, most: int) -> Floats:
     """Return the edges of each object's clip."""
-    windows = np.tile(window, (len(objects), 1))
-    clips = list(map(function("FPDFPageObj_GetClipPath", "pp"), objects))
-    counts = np.fromiter(map(function("FPDFClipPath_CountPaths", "ip"), clips), int)
-    known: dict[int, Floats] = {}
-    get_segment = function("FPDFClipPath_GetPathSegment", "ppii")
-    for index in np.flatnonzero(counts > 0).tolist():
+    clips = results("FPDFPageObj_GetClipPath", pointers(objects))
+    counts = results("FPDFClipPath_CountPaths", pointers(clips))
+    choices, chosen = [window], np.zeros(len(objects), np.intp)
+    if len(clipped := np.flatnonzero(counts > 0)):
         # Objects under one clip share its points.
-        shared = get_segment(clips[index], int(counts[index]) - 1, 0)
-        if shared not in known and len(known) < most:
-            known[shared] = _clip(objects[index], matrix, window)
-        windows[index] = known.get(shared, window)
-    return windows
+        last = (counts[clipped] - 1).tolist()
+        shared = results("FPDFClipPath_GetPathSegment", pointers(clips[clipped]), last, repeat(0))
+        _, firsts, kinds = np.unique(shared, return_index=True, return_inverse=True)
+        earliest = np.sort(firsts)
+        choices += [
+            _clip(clip, matrix, window) for clip in clips[clipped[earliest[:most]]].tolist()
+        ]
+        ranks = np.searchsorted(earliest, firsts)[kinds]
+        chosen[clipped] = np.where(ranks < most, ranks + 1, 0)
+    return np.array(choices).take(chosen, axis=0)
 
 
 def _clip(handle: int, matrix: Floats, window: Floats) -> Floats:
-    clip = function("FPDFPageObj_GetClipPath", "pp")(handle)
-    for path in range(function("FPDFClipPath_CountPaths", "ip")(clip) if clip else 0):
-        count = function("FPDFClipPath_CountPathSegments", "ipi")(clip, path)
+    """Return the part of a window that a clip path leaves."""
+    clip = pointer(handle)
+    for path in range(function("FPDFClipPath_CountPaths")(clip)):
+        count = function("FPDFClipPath_CountPathSegments")(clip, path)
         if 0 < count < 50:
-            get_segment = function("FPDFClipPath_GetPathSegment", "ppii")
-            segments = [get_segment(clip, path, place) for place in range(count)]
+            get_segment = function("FPDFClipPath_GetPathSegment")
+            segments = [pointer(get_segment(clip, path, place)) for place in range(count)]
             points = transform(outputs("FPDFPathSegment_GetPoint", segments, 2, "f4"), matrix)
             low, high = points.min(axis=0), points.max(axis=0)
             window = np.append(np.maximum(window[:2], low), np.minimum(window[2:], high))

@@ -14,10 +14,11 @@ from transforms.formats.pdf.glyphs import NOTHING
 from transforms.formats.pdf.page import Font, Glyphs
 from transforms.formats.pdf.read.fonts import describe_font
 from transforms.formats.pdf.read.pdfium_calls import (
-    address,
     display_matrix,
     function,
     outputs,
+    pointers,
+    results,
     transform,
     transform_boxes,
 )
@@ -33,7 +34,7 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
     """Read a page's characters. `windows` has the clips of the text objects that one cuts."""
     display = display_matrix(page)
     with closing(page.get_textpage()) as text:
-        handle = address(text.raw)
+        handle = ctypes.byref(text.raw.contents)
         if not len(codes := _codes(handle, text.count_chars())):
             return Glyphs.empty()
         objects, boxes = _objects_and_boxes(handle, codes)
@@ -47,9 +48,9 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
         firsts = printed[np.diff(objects[printed], prepend=0) != 0]
         if not len(firsts):
             return Glyphs.empty()
-        starts = handle, firsts.tolist()
-        matrices = outputs("FPDFText_GetMatrix", starts, 6, "f4", struct=True)
-        origins = outputs("FPDFText_GetCharOrigin", starts, 2, "f8")
+        starts = firsts.tolist()
+        matrices = outputs("FPDFText_GetMatrix", starts, 6, "f4", struct=True, owner=handle)
+        origins = outputs("FPDFText_GetCharOrigin", starts, 2, "f8", owner=handle)
         unreadable = float(
             _unmapped(handle, printed[:: len(printed) // _UNREADABLE_SAMPLES + 1]).mean()
         )
@@ -64,16 +65,16 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
             & (np.roll(small, -1) | (codes < 32) & np.roll(small, 1))
         )
         codes[suspects[_unmapped(handle, suspects)]] = 0xFFFD
-    owners = objects[firsts].tolist()
-    font_handles = np.fromiter(map(function("FPDFTextObj_GetFont", "pp"), owners), np.intp)
+    owners = pointers(objects[firsts])
+    font_handles = results("FPDFTextObj_GetFont", owners)
     if (codes >= _FIRST_WIDE).mean() > 0.1:
         # Chinese and Japanese are made bold by an outline. A handle is even, so it can say so.
-        modes = np.fromiter(map(function("FPDFTextObj_GetTextRenderMode", "ip"), owners), int)
+        modes = results("FPDFTextObj_GetTextRenderMode", owners)
         font_handles += modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
     handles, font_ids = np.unique(font_handles, return_inverse=True)
     run = np.maximum(np.bincount(firsts, minlength=len(codes)).cumsum() - 1, 0)
     used = np.zeros((len(handles), 128), bool)
-    used[font_ids[run], np.clip(codes, 0, 127)] = True
+    used[font_ids[run], np.minimum(np.maximum(codes, 0), 127)] = True
     fonts = list(map(_font, handles.tolist(), used))
 
     nominal = outputs("FPDFTextObj_GetFontSize", owners, 1, "f4")[:, 0]
@@ -88,7 +89,7 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
     return Glyphs(
         codes.astype(np.uint32),
         boxes,
-        transform(origins, display)[run],
+        transform(origins, display).take(run, axis=0),
         sizes[run],
         angles[run],
         font_ids[run],
@@ -97,23 +98,27 @@ def read_glyphs(page: pypdfium2.PdfPage, windows: dict[int, Floats]) -> Glyphs:
     )
 
 
-def _codes(text: int, count: int) -> Ints:
+def _codes(text: object, count: int) -> Ints:
     """Return all characters with one call, unless that gives other characters than there are."""
     units = np.zeros(2 * max(count, 0) + 1, np.uint16)
-    if function("FPDFText_GetText", "ipiip")(text, 0, count, units.ctypes.data) == count + 1:
+    if function("FPDFText_GetText")(text, 0, count, units.ctypes) == count + 1:
         codes = units[:count].astype(np.intp)
         doubtful = np.flatnonzero((codes >= 0x590) & (codes < 0x2000) | (codes >= 0xD800))
     else:
         codes, doubtful = np.zeros(max(count, 0), np.intp), np.arange(count)
-    codes[doubtful] = _ask("FPDFText_GetUnicode", "ipi", text, doubtful)
+    codes[doubtful] = _ask("FPDFText_GetUnicode", text, doubtful)
     return codes
 
 
-def _ask(name: str, signature: str, text: int, indexes: Ints) -> Ints:
-    return np.fromiter(map(function(name, signature), repeat(text), indexes.tolist()), np.intp)
+def _ask(name: str, text: object, indexes: Ints) -> Ints:
+    return results(name, repeat(text), indexes.tolist())
 
 
-def _objects_and_boxes(text: int, codes: Ints) -> tuple[Ints, Floats]:
+def _boxes(text: object, indexes: Ints) -> Floats:
+    return outputs("FPDFText_GetLooseCharBox", indexes.tolist(), 4, "f4", struct=True, owner=text)
+
+
+def _objects_and_boxes(text: object, codes: Ints) -> tuple[Ints, Floats]:
     """Return each character's text object and box.
 
     Of a run of letters in one style only the ends are asked for, and the rest spread evenly.
@@ -124,16 +129,14 @@ def _objects_and_boxes(text: int, codes: Ints) -> tuple[Ints, Floats]:
     objects, boxes = np.zeros(len(codes), np.intp), np.zeros((len(codes), 4))
 
     def ask(indexes: Ints) -> None:
-        objects[indexes] = _ask("FPDFText_GetTextObject", "ppi", text, indexes)
-        boxes[indexes] = outputs(
-            "FPDFText_GetLooseCharBox", (text, indexes.tolist()), 4, "f4", True
-        )
+        objects[indexes] = _ask("FPDFText_GetTextObject", text, indexes)
+        boxes[indexes] = _boxes(text, indexes)
 
     ask(np.flatnonzero((codes != 32) & (codes != 10) & (codes != 13) & ~inner))
     places, ends = np.flatnonzero(inner), np.flatnonzero(~inner)
     following = np.cumsum(~inner)[places]
     first, last = ends[following - 1], ends[following]
-    start, end = boxes[first], boxes[last]
+    start, end = boxes.take(first, axis=0), boxes.take(last, axis=0)
     step, height = (end[:, 0] - start[:, 2]) / (last - first - 1), start[:, 1] - start[:, 3]
     shift = np.abs(end[:, 1] - start[:, 1]) + np.abs(end[:, 3] - start[:, 3])
     # Some programs make an object of each letter.
@@ -146,18 +149,18 @@ def _objects_and_boxes(text: int, codes: Ints) -> tuple[Ints, Floats]:
     return objects, boxes
 
 
-def _drop_spaces_in_ligatures(text: int, codes: Ints, objects: Ints, boxes: Floats) -> None:
+def _drop_spaces_in_ligatures(text: object, codes: Ints, objects: Ints, boxes: Floats) -> None:
     """Some programs draw a space back over a ligature, where it parts no words."""
     gaps, heights = boxes[2:, 0] - boxes[:-2, 2], boxes[2:, 1] - boxes[2:, 3]
     tight = (codes[1:-1] == 32) & (objects[2:] == objects[:-2]) & (np.abs(gaps) < 0.05 * heights)
     if len(spaces := np.flatnonzero(tight) + 1):
-        own = outputs("FPDFText_GetLooseCharBox", (text, spaces.tolist()), 4, "f4", struct=True)
+        own = _boxes(text, spaces)
         inside = own[:, 2] - boxes[spaces - 1, 2] < 0.1 * (own[:, 2] - own[:, 0])
         codes[spaces[inside & (own[:, 2] > own[:, 0])]] = NOTHING
 
 
-def _unmapped(text: int, indexes: Ints) -> NDArray[np.bool_]:
-    return _ask("FPDFText_HasUnicodeMapError", "ipi", text, indexes) > 0
+def _unmapped(text: object, indexes: Ints) -> NDArray[np.bool_]:
+    return _ask("FPDFText_HasUnicodeMapError", text, indexes) > 0
 
 
 def _font(handle: int, used: NDArray[np.bool_]) -> Font:
@@ -178,8 +181,9 @@ def _font(handle: int, used: NDArray[np.bool_]) -> Font:
 
 def _mend_sizes(sizes: Floats, font_ids: Ints, boxes: Floats) -> None:
     """Type 3 fonts have a scale of their own: take their size from the glyphs' boxes."""
-    ratios = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) / np.maximum(sizes, 1e-6)
-    for font in np.unique(font_ids[(ratios > 4) | (ratios < 0.25)]):
+    left, top, right, bottom = boxes.T
+    ratios = np.maximum(right - left, bottom - top) / np.maximum(sizes, 1e-6)
+    for font in set(font_ids[(ratios > 4) | (ratios < 0.25)].tolist()):
         own = font_ids == font
         if not 0.25 < np.median(ratios[own]) < 4:
             sizes[own] *= 1.2 * np.percentile(ratios[own], 75)

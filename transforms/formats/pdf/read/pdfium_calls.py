@@ -1,6 +1,8 @@
 """Calls pdfium once for each of many characters or objects, without a Python loop.
 
-pypdfium2's typed wrappers cost several times more than the work that these calls do.
+pypdfium2's typed wrappers cost several times more than the work that these calls do, and so does
+the conversion of arguments in ctypes. So the functions here declare none: an integer is passed as
+a C int, and a handle or an address must first go through `pointer`.
 """
 
 import ctypes
@@ -11,53 +13,71 @@ from typing import Any
 
 import numpy as np
 import pypdfium2
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from transforms.formats.pdf.geometry import Floats, Ints
 
-_C_TYPES: dict[str, Any] = {"i": ctypes.c_int, "p": ctypes.c_size_t}
+pointer: Callable[[int], object] = ctypes.c_void_p.from_param
+
+_ROWS_AT_ONCE = 2048
+# From a box's edges to its centre, and to half its sides.
+_CENTRE = np.array([[0.5, 0], [0, 0.5], [0.5, 0], [0, 0.5]])
+_HALVES = _CENTRE * [[-1], [-1], [1], [1]]
+_OUTWARDS = np.array([-1, -1, 1, 1])
 
 
 @cache
-def function(name: str, signature: str) -> Callable[..., int]:
-    """Return a pdfium function on plain integers.
-
-    `signature` has a letter for the result, then one for each argument: i for int, p for pointer.
-    """
-    prototype = ctypes.PYFUNCTYPE(*(_C_TYPES[letter] for letter in signature))
-    return prototype(address(getattr(raw, name)))
+def function(name: str) -> Callable[..., int]:
+    """Return a pdfium function that gives a handle as its address."""
+    typed = getattr(raw, name)
+    is_int = typed.restype in (ctypes.c_int, ctypes.c_uint, ctypes.c_ulong)
+    return ctypes.PYFUNCTYPE(typed.restype if is_int else ctypes.c_size_t)(address(typed))
 
 
 def address(handle: Any) -> int:
     return ctypes.cast(handle, ctypes.c_void_p).value or 0
 
 
+def pointers(addresses: Ints) -> list[object]:
+    return list(map(pointer, addresses.tolist()))
+
+
+def results(name: str, *arguments: Iterable[object]) -> Ints:
+    """Return what a function gives for each row of arguments."""
+    return np.fromiter(map(function(name), *arguments), np.intp)
+
+
 def outputs(
     name: str,
-    inputs: Sequence[int] | tuple[int, Sequence[int]],
+    inputs: Sequence[object],
     count: int,
     dtype: str,
     struct: bool = False,
+    owner: object = None,
 ) -> Floats:
-    """Return a row of `count` results for each handle, or for each index into one handle.
+    """Return a row of `count` results for each handle, or for each index into `owner`.
 
     The function takes a pointer for each result, or with `struct` one pointer for all.
     """
-    columns: list[Iterable[int]]
-    if isinstance(inputs, tuple):
-        signature, length, columns = "ipi", len(inputs[1]), [repeat(inputs[0]), inputs[1]]
-    else:
-        signature, length, columns = "ip", len(inputs), [inputs]
-    found = np.zeros((length, count), dtype)
-    start, step = found.ctypes.data, found.itemsize
-    pointers = [
-        range(start + place * step, start + found.nbytes, count * step)
-        for place in range(1 if struct else count)
-    ]
-    list(map(function(name, signature + "p" * len(pointers)), *columns, *pointers))
-    results = found.astype(float)
-    results[~np.isfinite(results)] = 0
-    return results
+    room, places = _room(count, dtype, struct)
+    first = () if owner is None else (repeat(owner),)
+    found = np.empty((len(inputs), count))
+    for start in range(0, len(inputs), _ROWS_AT_ONCE):
+        batch = inputs[start : start + _ROWS_AT_ONCE]
+        room[: len(batch)] = 0
+        list(map(function(name), *first, batch, *places))
+        found[start : start + len(batch)] = room[: len(batch)]
+    found[~np.isfinite(found)] = 0
+    return found
+
+
+@cache
+def _room(count: int, dtype: str, struct: bool) -> tuple[NDArray[Any], list[list[object]]]:
+    """Return an array for pdfium to write to, and pointers to its rows or to its cells."""
+    room = np.zeros((_ROWS_AT_ONCE, count), dtype)
+    cells = room.ctypes.data + room.itemsize * np.arange(room.size).reshape(room.shape)
+    return room, [pointers(column) for column in cells.T[: 1 if struct else count]]
 
 
 def string(
@@ -73,15 +93,15 @@ def string(
 
 def page_objects(page: pypdfium2.PdfPage, form: int = 0) -> tuple[Ints, Ints]:
     """Return the handles and kinds of the objects of a page, or of one of its form objects."""
-    owner, handle = ("FPDFFormObj", form) if form else ("FPDFPage", address(page.raw))
-    every = range(function(f"{owner}_CountObjects", "ip")(handle))
-    objects = list(map(function(f"{owner}_GetObject", "ppp"), repeat(handle), every))
-    kinds = np.fromiter(map(function("FPDFPageObj_GetType", "ip"), objects), np.intp)
-    return np.array(objects, np.intp), kinds
+    owner, handle = ("FPDFFormObj", pointer(form)) if form else ("FPDFPage", page.raw)
+    every = range(function(f"{owner}_CountObjects")(handle))
+    indexes = map(ctypes.c_ulong, every) if form else every
+    objects = results(f"{owner}_GetObject", repeat(handle), indexes)
+    return objects, results("FPDFPageObj_GetType", pointers(objects))
 
 
-def object_bounds(objects: list[int], matrix: Floats) -> Floats:
-    return transform_boxes(outputs("FPDFPageObj_GetBounds", objects, 4, "f4"), matrix)
+def object_bounds(objects: Ints, matrix: Floats) -> Floats:
+    return transform_boxes(outputs("FPDFPageObj_GetBounds", pointers(objects), 4, "f4"), matrix)
 
 
 def display_matrix(page: pypdfium2.PdfPage) -> Floats:
@@ -103,6 +123,8 @@ def transform(points: Floats, matrix: Floats) -> Floats:
 
 def transform_boxes(boxes: Floats, matrix: Floats) -> Floats:
     """Return the edges around each box, given by two opposite corners, once it is transformed."""
-    centres = transform((boxes[:, :2] + boxes[:, 2:]) / 2, matrix)
-    halves = np.abs(boxes[:, 2:] - boxes[:, :2]) / 2 @ np.abs(matrix[:2])
-    return np.hstack([centres - halves, centres + halves])
+    twice = matrix[:, [0, 1, 0, 1]]
+    edges: Floats = boxes @ (_CENTRE @ twice[:2])
+    edges += twice[2]
+    edges += np.abs(boxes @ _HALVES) @ (np.abs(twice[:2]) * _OUTWARDS)
+    return edges

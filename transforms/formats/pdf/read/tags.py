@@ -1,8 +1,8 @@
 """What a tagged PDF says that each piece of its text is."""
 
 from collections.abc import Mapping
+from ctypes import c_ulong
 
-import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
@@ -13,6 +13,9 @@ from transforms.formats.pdf.read.pdfium_calls import (
     function,
     object_bounds,
     page_objects,
+    pointer,
+    pointers,
+    results,
     string,
 )
 
@@ -35,23 +38,24 @@ def read_tags(page: pypdfium2.PdfPage, roles: Mapping[str, Role] = ROLES) -> Tag
     by_content: dict[int, ElementTag] = {}
     tree = raw.FPDF_StructTree_GetForPage(page)
     count, child = (
-        function("FPDF_StructElement_CountChildren", "ip"),
-        function("FPDF_StructElement_GetChildAtIndex", "ppi"),
+        function("FPDF_StructElement_CountChildren"),
+        function("FPDF_StructElement_GetChildAtIndex"),
     )
-    content_id = function("FPDF_StructElement_GetChildMarkedContentID", "ipi")
-    kind_of = function("FPDF_StructElement_GetType", "ippi")
+    content_id = function("FPDF_StructElement_GetChildMarkedContentID")
+    kind_of = function("FPDF_StructElement_GetType")
 
     def visit(element: int, tag: ElementTag, depth: int) -> None:
-        name = string(lambda buffer, size: kind_of(element, address(buffer), size), length=32)
+        handle = pointer(element)
+        name = string(lambda buffer, size: kind_of(handle, buffer, c_ulong(size)), length=32)
         role = roles.get(name)
         if name == "TR":
             tag = tag._replace(row=element)
         elif role is not None and not (tag.block and _is_inner(role, tag.role)):
             tag = ElementTag(role, name, element, tag.row)
-        for index in range(count(element) if depth < _DEEPEST else 0):
-            if inner := child(element, index):
+        for index in range(count(handle) if depth < _DEEPEST else 0):
+            if inner := child(handle, index):
                 visit(inner, tag, depth + 1)
-            elif (content := content_id(element, index)) >= 0:
+            elif (content := content_id(handle, index)) >= 0:
                 by_content[content] = tag
 
     for index in range(raw.FPDF_StructTree_CountChildren(tree)):
@@ -61,8 +65,8 @@ def read_tags(page: pypdfium2.PdfPage, roles: Mapping[str, Role] = ROLES) -> Tag
     if not by_content:
         return None
     objects, kinds = page_objects(page)
-    texts = objects[kinds == raw.FPDF_PAGEOBJ_TEXT].tolist()
-    contents = np.fromiter(map(function("FPDFPageObj_GetMarkedContentID", "ip"), texts), int)
+    texts = objects[kinds == raw.FPDF_PAGEOBJ_TEXT]
+    contents = results("FPDFPageObj_GetMarkedContentID", pointers(texts))
     # Running heads are outside the tree.
     outside = ElementTag(Role.FURNITURE)
     tags = [by_content.get(content, outside) for content in contents.tolist()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 from typing import TypeVar
 
@@ -53,11 +54,13 @@ class Box:
 
     def x_overlap(self, other: "Box") -> float:
         """Return the shared width; a negative one is the gap."""
-        return min(self.right, other.right) - max(self.left, other.left)
+        right = other.right if other.right < self.right else self.right
+        return right - (other.left if other.left > self.left else self.left)
 
     def y_overlap(self, other: "Box") -> float:
         """Return the shared height; a negative one is the gap."""
-        return min(self.bottom, other.bottom) - max(self.top, other.top)
+        bottom = other.bottom if other.bottom < self.bottom else self.bottom
+        return bottom - (other.top if other.top > self.top else self.top)
 
     def distance(self, other: "Box") -> float:
         """Return the larger of the two gaps, which is negative where the boxes overlap."""
@@ -115,15 +118,19 @@ def bounds(boxes: Iterable[Box]) -> Box:
     return Box(left, top, right, bottom)
 
 
+def as_rows(rows: Sequence[Sequence[float]]) -> Floats:
+    """Return one or more rows of numbers as an array, in half the time that `np.array` takes."""
+    return np.fromiter(chain.from_iterable(rows), float).reshape(len(rows), -1)
+
+
 def edges_of(boxes: Sequence[Box]) -> Floats:
-    return np.array(list(map(_edges, boxes)), float).reshape(-1, 4)
+    return as_rows(list(map(_edges, boxes))) if boxes else np.zeros((0, 4))
 
 
 def centred_in(boxes: Floats, region: Box) -> NDArray[np.bool_]:
     """Do `region.holds` on rows of edges."""
-    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-    inside = (centres >= region.edges[:2]) & (centres <= region.edges[2:])
-    return np.asarray(inside.all(axis=1))
+    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    return (x >= region.left) & (x <= region.right) & (y >= region.top) & (y <= region.bottom)
 
 
 across: Callable[[Box], Span] = attrgetter("left", "right")

@@ -18,6 +18,7 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_IS_ACCENT = np.isin(np.arange(max(_ACCENTS) + 2), list(_ACCENTS))
 # By font, the characters that its codes show. Files give the code, or the code plus 0xF000.
 _SYMBOLS = {
     re.compile("wingdings.?2", re.I): ("£*RSTQPO\x97", "☐☐☑☒☒☒✓✗•"),
@@ -34,7 +35,7 @@ _WATERMARK_SPREAD = 0.25
 def mend_glyphs(glyphs: Glyphs) -> None:
     """Put accents on their letters, and name the ticks and bullets of symbol fonts."""
     codes, boxes = glyphs.codes, glyphs.boxes
-    for index in np.flatnonzero(np.isin(codes, list(_ACCENTS))).tolist():
+    for index in np.flatnonzero(_IS_ACCENT.take(codes, mode="clip")).tolist():
         x, y = (boxes[index, :2] + boxes[index, 2:]) / 2
         for other in (index + 1, index - 1, index + 2):
             if 0 <= other < len(codes) and Box(*boxes[other]).padded(-0.3).holds(Box(x, y, x, y)):
@@ -54,7 +55,9 @@ def mend_glyphs(glyphs: Glyphs) -> None:
 
 def take_watermarks(glyphs: Glyphs, frame: Box) -> list[str]:
     """Take out slanted text that is large, or spread over the page. Return what it says."""
-    slanted = np.abs((glyphs.angles + 45) % 90 - 45) > _SLANT_DEGREES
+    slanted = np.abs(glyphs.angles - 90 * np.rint(glyphs.angles / 90)) > _SLANT_DEGREES
+    if not slanted.any():
+        return []
     styles, found = np.rint(glyphs.angles) + 1000 * np.rint(glyphs.sizes), []
     for style in np.unique(styles[slanted]):
         own = np.flatnonzero(slanted & (styles == style) & (glyphs.codes >= ord(" ")))

@@ -119,6 +119,8 @@ def _blots(ink: cv2.typing.MatLike) -> Floats:
 
 def cluster(boxes: Floats, frame: Box, gap: float) -> list[Box]:
     """Return the box around each group of boxes that lie within about `gap` of one another."""
+    if not len(boxes):
+        return []
     cell = max(gap / 2, frame.width / 1000, frame.height / 1000)
     mask = np.zeros((int(frame.height / cell) + 4, int(frame.width / cell) + 4), np.uint8)
     cells = ((boxes - np.tile(frame.edges[:2], 2)) / cell).astype(int)
@@ -126,8 +128,8 @@ def cluster(boxes: Floats, frame: Box, gap: float) -> list[Box]:
     for left, top, right, bottom in set(map(tuple, cells.tolist())):
         mask[top : bottom + 2, left : right + 2] = 1
     labels = np.asarray(cv2.connectedComponents(mask)[1])[cells[:, 1], cells[:, 0]]
-    groups = (boxes[labels == label] for label in np.unique(labels))
-    return [
-        Box(*group[:, :2].min(axis=0).tolist(), *group[:, 2:].max(axis=0).tolist())
-        for group in groups
-    ]
+    order = np.argsort(labels)
+    starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    lows = np.minimum.reduceat(boxes[order, :2], starts).tolist()
+    highs = np.maximum.reduceat(boxes[order, 2:], starts).tolist()
+    return [Box(*low, *high) for low, high in zip(lows, highs, strict=True)]

@@ -18,6 +18,8 @@ _TYPED_RULE = re.compile(r"[-=_─━—+| ]{6,}|[. ]{30,}")
 def find_rules(strokes: Floats, fills: Floats) -> tuple[list[Rule], list[Rule]]:
     """Return level and upright rules. Rows hold edges and a colour, which is -1 for white."""
     shades = fills[fills[:, 4] >= 0]
+    if not len(strokes) and not len(shades):
+        return [], []
     shades = shades[np.argsort(shades[:, 0] - shades[:, 2], kind="stable")[:_MOST_FILLS]]
     white = strokes[:, 4] < 0
     if white.any():

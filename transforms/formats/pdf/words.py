@@ -42,10 +42,10 @@ _WIDE_EDGES = np.sort([edge for first, last in code_ranges(WIDE) for edge in (fi
 
 def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
     """Return the lines for each quarter turn, in the frame of that turn, the fullest first."""
-    classes = _CLASSES[np.minimum(glyphs.codes, 0xFFFF)]
+    classes = _CLASSES.take(glyphs.codes, mode="clip")
     turns = np.rint(glyphs.angles / 90).astype(np.intp)
     shown = (classes == 0) & centred_in(glyphs.boxes, frame) & (glyphs.sizes > 0.5)
-    turns %= 4
+    turns &= 3
     vertical = _written_downwards(glyphs, np.flatnonzero(shown & (turns == 0)))
     turns[vertical] = 1
     spaces_before = np.cumsum(classes == _SPACE)
@@ -53,8 +53,8 @@ def lines_by_turn(glyphs: Glyphs, frame: Box) -> dict[int, list[Line]]:
     found = {}
     for turn in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         chosen = np.flatnonzero(shown & (turns == turn))
-        boxes = turn_all(glyphs.boxes[chosen], turn)
-        baselines = turn_all(np.tile(glyphs.origins[chosen], 2), turn)[:, 1]
+        boxes = turn_all(glyphs.boxes.take(chosen, axis=0), turn)
+        baselines = glyphs.origins[:, 1 - turn % 2][chosen] * (-1 if turn in (1, 2) else 1)
         centred = (boxes[:, 1] + boxes[:, 3]) / 2 + (_ASCENT - 0.5) * glyphs.sizes[chosen]
         # Slanted and vertical text leaves the baseline of its first glyph.
         astray = vertical[chosen] | (baselines < boxes[:, 1] - 2) | (baselines > boxes[:, 3] + 2)
@@ -88,7 +88,8 @@ def styled_words(words: list[Word], text: str) -> list[Word]:
 
 def _is_wide(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
     """Mark Chinese and Japanese characters."""
-    wide: NDArray[np.bool_] = np.searchsorted(_WIDE_EDGES, codes, "right") % 2 == 1
+    wide: NDArray[np.bool_] = codes >= _WIDE_EDGES[0]
+    wide[wide] = np.searchsorted(_WIDE_EDGES, codes[wide], "right") % 2 == 1
     return wide
 
 
@@ -115,7 +116,7 @@ def _written_downwards(glyphs: Glyphs, upright: Ints) -> NDArray[np.bool_]:
 def _lines(glyphs: Glyphs, chosen: Ints, places: Floats, spaces_before: Ints) -> list[Line]:
     """Cut glyphs into lines and words. `places` holds each one's left, baseline and right."""
     keep = _undoubled(glyphs.codes[chosen], places, chosen)
-    chosen, places = chosen[keep], places[keep]
+    chosen, places = chosen[keep], places.compress(keep, axis=0)
     spaced = np.diff(spaces_before[chosen]) > 0
     text = _text(glyphs.codes[chosen])
     if RIGHT_TO_LEFT.search(text):
@@ -242,16 +243,20 @@ def _undoubled(codes: NDArray[np.uint32], places: Floats, indexes: Ints) -> NDAr
         kind="stable",
     )
     first, second = order[:-1], order[1:]
-    shift = np.abs(left[second] - left[first])
+    near = np.abs(np.diff(left[order])) < 0.3 * (right - left)[first]
+    first, second = first[near], second[near]
     doubled = (
         (codes[first] == codes[second])
-        & (shift < 0.3 * (right - left)[first])
         & (
             np.abs(baseline[second] - baseline[first])
-            < np.maximum(1.5, 0.15 * (right - left)[first])
+            < np.maximum(1.5, 0.15 * (right[first] - left[first]))
         )
         # The letters of an "ff" ligature share one box.
-        & ~((np.abs(indexes[second] - indexes[first]) == 1) & (shift == 0) & (codes[first] < 128))
+        & ~(
+            (np.abs(indexes[second] - indexes[first]) == 1)
+            & (left[second] == left[first])
+            & (codes[first] < 128)
+        )
     )
     keep = np.ones(len(codes), bool)
     keep[np.maximum(first, second)[doubled]] = False

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
 
-from transforms.formats.pdf.geometry import Box, Ints, edges_of
+from transforms.formats.pdf.geometry import Box, Ints, as_rows, edges_of
 from transforms.formats.pdf.page import Drawing, Font, Line
 from transforms.formats.pdf.text_shapes import (
     DOT_LEADER,
@@ -27,7 +28,8 @@ _MOST_SHAPES = 200
 # In font sizes. Greater distances all look alike.
 _FAR = 8
 _REMARK = re.compile(r"(source|note|tip|warning|caution|important|注|出[典所])\w?\b", re.IGNORECASE)
-_CODE_SIGN = re.compile(r"[{}=<>]|\(\)|;$")
+_LETTERS = ascii_letters.encode()
+_CODE_SIGN = re.compile(r"[{}=<>]")
 # A line is shown the first so many features of its neighbours.
 SHARED = 25
 # Three times the log of a line's size over the usual one; a dot leader; a bullet drawn before it.
@@ -69,7 +71,7 @@ def line_features(
             [line.font == font for line in lines],
             np.sqrt([styles[line.font, line.size] / total for line in lines]),
             np.log1p(np.maximum(boxes[:, 2] - boxes[:, 0], 0) / sizes) / 2,
-            np.array([_wording(line, labels.get(line)) for line in lines], np.float32),
+            as_rows([_wording(line, labels.get(line)) for line in lines]),
             _place_features(boxes, sizes, row, frame),
             rules,
             _ink_features(boxes, sizes, drawing),
@@ -107,7 +109,7 @@ def _wording(line: Line, label: Label | None) -> tuple[float, ...]:
         first.islower(),
         first.isdigit(),
         text.isupper(),
-        sum(map(str.isalpha, start)) / len(start),
+        _count_letters(start) / len(start),
         sum([word.text[0].isupper() for word in words[:8]]) / min(len(words), 8),
         ends_sentence(text),
         last in ":：",
@@ -140,23 +142,30 @@ def _wording(line: Line, label: Label | None) -> tuple[float, ...]:
         first in '“"„«',
         is_short and bool(PAGE_NUMBER.fullmatch(text)),
         bool(_REMARK.match(text)),
-        bool(_CODE_SIGN.search(text)),
+        last == ";" or "()" in text or bool(_CODE_SIGN.search(text)),
     )
+
+
+def _count_letters(text: str) -> int:
+    if text.isascii():
+        return len(text) - len(text.encode().translate(None, _LETTERS))
+    return sum(map(str.isalpha, text))
 
 
 def _neighbours(boxes: Floats, row: Ints) -> Neighbours:
     """Above and below is the line of the nearest row that shares the most width."""
     own, sides = np.arange(len(row)), []
-    steps = np.arange(1, min(len(row), _WINDOW) + 1)
+    reach = min(len(row), _WINDOW)
+    left, right = boxes[:, 0], boxes[:, 2]
     for sign in (-1, 1):
-        others = np.clip(own[:, None] + sign * steps, 0, len(row) - 1)
-        shared = np.minimum(boxes[others, 2], boxes[:, 2:3]) - np.maximum(
-            boxes[others, 0], boxes[:, :1]
-        )
-        apart = np.abs(row[others] - row[:, None])
+        others = np.add.outer(own, sign * np.arange(1, reach + 1))
+        shared = np.minimum(right.take(others, mode="clip"), right[:, None])
+        shared -= np.maximum(left.take(others, mode="clip"), left[:, None])
+        apart = np.abs(row.take(others, mode="clip") - row[:, None])
         worth = np.where((shared > 0) & (apart > 0), shared - 1e5 * apart, -np.inf)
         best = worth.argmax(axis=1)
-        sides.append(np.where(np.isfinite(worth[own, best]), others[own, best], -1))
+        nearest = np.minimum(np.maximum(others[own, best], 0), len(row) - 1)
+        sides.append(np.where(np.isfinite(worth[own, best]), nearest, -1))
     level = np.diff(row) == 0
     before = np.where(np.append(False, level), own - 1, -1)
     return Neighbours(sides[0], sides[1], before, np.where(np.append(level, False), own + 1, -1))
@@ -164,7 +173,7 @@ def _neighbours(boxes: Floats, row: Ints) -> Neighbours:
 
 def squashed(values: Floats) -> Floats:
     """Keep small differences, and shrink large ones."""
-    result: Floats = np.arcsinh(2 * np.clip(values, -4 * _FAR, 4 * _FAR)) / 2
+    result: Floats = np.arcsinh(2 * np.minimum(np.maximum(values, -4 * _FAR), 4 * _FAR)) / 2
     return result
 
 
@@ -173,9 +182,10 @@ def _place_features(boxes: Floats, sizes: Floats, row: Ints, frame: Box) -> Floa
     low, high = left.min(), right.max()
     span = max(high - low, 1)
     from_top, to_bottom = (top - frame.top) / frame.height, (frame.bottom - bottom) / frame.height
+    stops = np.rint(np.array([left, right]) / 1.5)
     aligned = [
-        np.unique(np.rint(edge / 1.5), return_inverse=True, return_counts=True)
-        for edge in (left, right)
+        np.searchsorted(ordered, own, "right") - np.searchsorted(ordered, own)
+        for own, ordered in zip(stops, np.sort(stops), strict=True)
     ]
     return np.column_stack(
         [
@@ -189,7 +199,7 @@ def _place_features(boxes: Floats, sizes: Floats, row: Ints, frame: Box) -> Floa
             np.minimum(row, 4) / 4,
             np.minimum(row[-1] - row, 6) / 6,
             np.log(np.bincount(row)[row]),
-            *(np.log(counts[places]) / 3 for _, places, counts in aligned),
+            *(np.log(counts) / 3 for counts in aligned),
             np.full(len(row), frame.width > frame.height),
         ]
     )
@@ -216,17 +226,19 @@ def _ink_features(boxes: Floats, sizes: Floats, drawing: Drawing) -> Floats:
     """Return how near pictures and shapes are, whether one lies behind, and a drawn bullet."""
     x, y = (boxes[:, :1] + boxes[:, 2:3]) / 2, (boxes[:, 1:2] + boxes[:, 3:]) / 2
     sides = drawing.paths[:, 2:] - drawing.paths[:, :2]
-    columns = []
-    for every in (drawing.images, drawing.paths[sides.min(axis=1) > 8], drawing.curves):
-        shapes = every[:: len(every) // _MOST_SHAPES + 1]
-        behind = (shapes[:, 0] < x) & (x < shapes[:, 2]) & (shapes[:, 1] < y) & (y < shapes[:, 3])
-        heights = np.where(behind, (shapes[:, 3] - shapes[:, 1]) / sizes[:, None], 4 * _FAR)
-        gaps = [*_gaps(boxes, sizes, shapes), heights / 4]
-        columns += [squashed(each.min(axis=1, initial=_FAR)) for each in gaps]
+    nearest = np.full((3, 3, len(boxes)), float(_FAR))
+    kinds = drawing.images, drawing.paths[sides.min(axis=1) > 8], drawing.curves
+    for own, every in zip(nearest, kinds, strict=True):
+        if len(shapes := every[:: len(every) // _MOST_SHAPES + 1]):
+            left, top, right, bottom = shapes.T
+            behind = (left < x) & (x < right) & (top < y) & (y < bottom)
+            heights = np.where(behind, (bottom - top) / sizes[:, None], 4 * _FAR)
+            gaps = [*_gaps(boxes, sizes, shapes), heights / 4]
+            own[:] = [each.min(axis=1, initial=_FAR) for each in gaps]
     dots = drawing.paths[(sides.max(axis=1) < 8) & (sides.min(axis=1) > 1.5)][:_MOST_SHAPES]
     reach = (boxes[:, :1] - dots[:, 2]) / sizes[:, None]
     dotted = (reach > 0) & (reach < 2) & (dots[:, 1] > boxes[:, 1:2]) & (dots[:, 3] < boxes[:, 3:])
-    return np.column_stack([*columns, dotted.any(axis=1)])
+    return np.column_stack([squashed(nearest.reshape(9, -1).T), dotted.any(axis=1)])
 
 
 def _pair_features(
@@ -235,7 +247,7 @@ def _pair_features(
     """Compare each line with the one above, and the one before. A last row stands for no line."""
     left, top, right, bottom = boxes.T
     fonts: dict[Font, int] = {}
-    font, first_font, last_font, start, end, first_width = np.array(
+    font, first_font, last_font, start, end, first_width = as_rows(
         [
             (
                 fonts.setdefault(line.font, len(fonts)),

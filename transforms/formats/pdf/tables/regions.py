@@ -59,7 +59,7 @@ class Surroundings:
 
 
 def _middle(line: Line) -> float:
-    return line.y
+    return (line.top + line.bottom) / 2
 
 
 def ruled_regions(page: Surroundings) -> list[Region]:
@@ -102,10 +102,10 @@ def _lattice_edges(drawing: Drawing) -> list[Rule]:
     if not 0 < len(drawing.level) < _MOST_RULES or not 0 < len(drawing.upright) < _MOST_RULES:
         return []
     level, upright = edges_of(drawing.level)[:, None], edges_of(drawing.upright)[None]
-    reaches: np.ndarray = (level[..., :2] <= upright[..., 2:] + _TOUCH) & (
-        upright[..., :2] <= level[..., 2:] + _TOUCH
-    )
-    meets = np.asarray(reaches.all(axis=2))
+    meets = np.ones((len(drawing.level), len(drawing.upright)), bool)
+    for axis in (0, 1):
+        meets &= level[..., axis] <= upright[..., axis + 2] + _TOUCH
+        meets &= upright[..., axis] <= level[..., axis + 2] + _TOUCH
     edges = []
     unseen = np.asarray(meets.any(axis=1))
     while unseen.any():

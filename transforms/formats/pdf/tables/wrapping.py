@@ -8,11 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from statistics import median
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from transforms.formats.pdf.geometry import Floats
+from transforms.formats.pdf.geometry import Floats, as_rows
 from transforms.formats.pdf.tables.layout import TableLayout
 from transforms.formats.pdf.tables.pieces import Piece
 from transforms.formats.pdf.text_shapes import MARKER, length
@@ -127,7 +128,7 @@ def context_features(pairs: Sequence[Pair], chances: Floats) -> Floats:
                 overall,
             )
         )
-    return np.array(rows, float)
+    return as_rows(rows)
 
 
 def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
@@ -135,9 +136,9 @@ def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
     pieces, em, width = layout.pieces, layout.size, len(layout.cores)
     index = {piece: number for number, piece in enumerate(pieces)}
     upper, lower = np.array([(index[a], index[b]) for a, b in pairs]).T
-    texts = np.array([_text_features(piece) for piece in pieces], float)
+    texts = as_rows([_text_features(piece) for piece in pieces])
     numeric, lowercase = texts[:, 0], texts[:, 1]
-    left, right, y, size, opening, row, first, last, order, end = np.array(
+    left, right, y, size, opening, row, first, last, order, end = as_rows(
         [
             (
                 p.left,
@@ -169,7 +170,7 @@ def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
     in_row = by(row)
     full = np.unique(row[in_row >= 0.7 * in_row.max()], return_index=True)[1]
     row_pitch = (
-        np.median(np.diff(y[in_row >= 0.7 * in_row.max()][full])) / em if len(full) > 1 else 0
+        median(np.diff(y[in_row >= 0.7 * in_row.max()][full]).tolist()) / em if len(full) > 1 else 0
     )
     in_turn = order[lower] - end[upper] == 1
     has_right = np.append(row[1:] == row[:-1], False)
@@ -182,11 +183,11 @@ def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
     spacing: list[ArrayLike] = [
         pitch - 1.3,
         3 * (pitch - pitch.min()),
-        2 * (pitch - np.median(pitch)),
+        2 * (pitch - median(pitch.tolist())),
         pitch - np.percentile(pitch, 90),
         2 * (pitch - row_pitch) * (row_pitch > 0),
-        3 * np.nan_to_num(pitch - before[upper]),
-        3 * np.nan_to_num(pitch - after[lower]),
+        3 * np.where(np.isnan(before[upper]), 0, pitch - before[upper]),
+        3 * np.where(np.isnan(after[lower]), 0, pitch - after[lower]),
         np.isnan(before[upper]),
         np.isnan(after[lower]),
         row[lower] - row[upper] - 1,
@@ -240,7 +241,9 @@ def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
         numeric.mean(),
         np.bincount(row, numeric).cumsum()[row[upper]] == 0,
     ]
-    columns = [np.broadcast_to(values, len(pairs)) for values in (*spacing, *setting)]
+    columns = np.empty((len(spacing) + len(setting), len(pairs)))
+    for number, values in enumerate([*spacing, *setting]):
+        columns[number] = values
     blocks = [
         texts[upper],
         texts[lower],
@@ -248,7 +251,7 @@ def pair_features(layout: TableLayout, pairs: Sequence[Pair]) -> Floats:
         of_row[lower],
         _bands(layout, y, numeric)[upper],
     ]
-    features: Floats = np.clip(np.column_stack([*columns, *blocks]).astype(float), -3, 3)
+    features: Floats = np.clip(np.hstack([columns.T, *blocks]), -3, 3)
     return features
 
 

@@ -13,6 +13,7 @@ import pytest
 import transforms
 from schemas.errors import DocumentError
 from tests.transforms.formats.pdf.drawing import HEIGHT, PROSE, Pdf, grid, raw_pdf, with_table
+from transforms.formats.pdf.pictures import draw
 from transforms.formats.registry import recognised, sniff_format
 from transforms.formats.sample import Sample
 
@@ -105,6 +106,19 @@ def test_user_unit_scales_boxes():
         for page in ("", "/UserUnit 2")
     )
     assert scaled == pytest.approx([2 * edge for edge in plain], abs=0.1)
+
+
+def test_user_unit_scales_the_pictures_of_pages():
+    plain, scaled = (
+        draw(raw_pdf(shown("Oats"), page=page), (), [1])[1] for page in ("", "/UserUnit 2")
+    )
+    assert (scaled.width, scaled.height) == (2 * plain.width, 2 * plain.height)
+
+
+def test_a_page_with_more_characters_than_one_batch_of_calls_is_read_whole():
+    pdf, words = Pdf(), [f"w{n}" for n in range(1000)]
+    pdf.paragraph(40, " ".join(words), letters=85)
+    assert pdf.extract().text.split() == words
 
 
 def test_a_tiled_watermark_is_furniture():

@@ -8,7 +8,7 @@ import numpy as np
 from schemas.errors import DocumentError
 from schemas.outline import Block, Notice
 from transforms.formats.child import page_finished
-from transforms.formats.pdf.geometry import bounds, centred_in
+from transforms.formats.pdf.geometry import Ints, bounds, centred_in
 from transforms.formats.pdf.ocr.languages import engine_languages
 from transforms.formats.pdf.ocr.layer import disagrees, skew_of, straightened
 from transforms.formats.pdf.ocr.lines import make_lines
@@ -20,6 +20,8 @@ from transforms.formats.pdf.raster import Renderer
 from transforms.formats.pdf.settings import PdfSettings
 
 _ADVICE = "name its language with --ocr-languages, or supply a sharper scan of printed text"
+# A text layer is checked among so many blots. Grouping all into lines would cost more than reading.
+_SAMPLE_BLOTS = 1000
 
 Runs = dict[int, list[list[Word]]]
 
@@ -96,7 +98,7 @@ class ScanReader:
         from transforms.formats.pdf.ocr.recognise import find_direction
 
         _passed_over(content, scan)
-        scan.free = ~scan.free
+        scan.free = _middle(scan.marks.blots, ~scan.free)
         sample = find_direction(scan, self.languages)[2]
         scan.free[:] = True
         lines = (line for own in content.lines.values() for line in own)
@@ -156,6 +158,14 @@ def refusal(scans: ScanReader, kind: str) -> DocumentError:
         return DocumentError("illegible", f"the writing in the {kind} cannot be read; {_ADVICE}")
     message = f"the {kind} shows no text; leave photos and drawings out with --exclude"
     return DocumentError("no_text", message)
+
+
+def _middle(blots: Ints, chosen: np.ndarray) -> np.ndarray:
+    """Keep a square of the chosen blots, which holds long runs whichever way the text goes."""
+    if np.count_nonzero(chosen) <= _SAMPLE_BLOTS:
+        return chosen
+    reach = np.abs(blots[:, :2] - np.median(blots[chosen, :2], axis=0)).max(axis=1)
+    return np.asarray(chosen & (reach <= np.sort(reach[chosen])[_SAMPLE_BLOTS]))
 
 
 def _straightened(content: PageContent, skew: Skew) -> Runs:

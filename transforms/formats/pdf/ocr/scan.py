@@ -62,14 +62,16 @@ class Scan:
     def pass_over(self, text: Sequence[Box]) -> None:
         """Take the blots under some boxes, in points on the straightened page, as read."""
         blots = self._in_points(self.marks.blots)
-        x, y = ((blots[:, :2] + blots[:, 2:]) / 2).T.copy()
+        order = np.argsort(blots[:, 1] + blots[:, 3])
+        x, y = ((blots[:, :2] + blots[:, 2:]) / 2)[order].T.copy()
         for box in text:
             # Another program's boxes may end a letter or two early.
             em = min(box.width, box.height)
             wide, high = (1.5 * em, 0.1 * em)[:: 1 if box.width > box.height else -1]
-            self.free &= (abs(x - box.x) > box.width / 2 + wide) | (
-                abs(y - box.y) > box.height / 2 + high
+            level = slice(
+                y.searchsorted(box.top - high), y.searchsorted(box.bottom + high, "right")
             )
+            self.free[order[level][abs(x[level] - box.x) <= box.width / 2 + wide]] = False
 
     def drawing(self) -> Drawing:
         """Return the rules, and the ink that is not text, in points on the straightened page."""

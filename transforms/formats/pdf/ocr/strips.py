@@ -90,7 +90,7 @@ def _chains(boxes: list[list[int]], order: list[int], fence: _Fence) -> list[Str
             if left - strip.right > _WIDEST_SPACE * _MOST_UNEQUAL * (low - high):
                 del growing[row][strip]
                 continue
-            lesser, greater = sorted((height, low - high))
+            lesser, greater = (height, low - high) if height < low - high else (low - high, height)
             shared = min(bottom, low) - max(top, high)
             if (
                 shared > _LEAST_OVERLAP * lesser

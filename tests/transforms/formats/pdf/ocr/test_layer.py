@@ -83,3 +83,13 @@ def test_a_font_that_names_the_wrong_characters_is_recognised():
     data = data.replace(b"\nxref", b"\n" + stream.encode(), 1)
     assert "trial" not in transforms.extract(data, ocr="never").text
     assert transforms.extract(data).text == PROSE[0]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_noise_over_a_full_page_is_replaced_whichever_way_its_text_runs(degrees):
+    text = " ".join(PROSE * 5)
+    image = scanned(prose(text), depth=HEIGHT).rotate(degrees, fillcolor="white")
+    noise = lines(codecs.encode(" ".join(PROSE * 12), "rot13"))[:56]
+    result = with_layer(image, noise).extract()
+    assert PROSE[0] in result.text and result.document["ocr_pages"] == [1]

@@ -29,7 +29,7 @@ _MOST_SHAPES = 200
 _FAR = 8
 _REMARK = re.compile(r"(source|note|tip|warning|caution|important|注|出[典所])\w?\b", re.IGNORECASE)
 _LETTERS = ascii_letters.encode()
-_CODE_SIGN = re.compile(r"[{}=<>]")
+_CODE_SIGN = re.compile(r"[{}=<>]|\(\)|;$")
 # A line is shown the first so many features of its neighbours.
 SHARED = 25
 # Three times the log of a line's size over the usual one; a dot leader; a bullet drawn before it.
@@ -142,7 +142,7 @@ def _wording(line: Line, label: Label | None) -> tuple[float, ...]:
         first in '“"„«',
         is_short and bool(PAGE_NUMBER.fullmatch(text)),
         bool(_REMARK.match(text)),
-        last == ";" or "()" in text or bool(_CODE_SIGN.search(text)),
+        bool(_CODE_SIGN.search(text)),
     )
 
 

@@ -236,8 +236,8 @@ def kills(args: argparse.Namespace, work: Path) -> None:
         victim = [-job.pid, job.pid, *workers, job.pid][len(done_at_kill) % 3]
         with contextlib.suppress(ProcessLookupError):
             os.kill(victim, signal.SIGKILL)
-        if job.wait() == 0:
-            continue  # it had finished
+        if job.wait() == 0 and victim not in workers:
+            continue  # It had finished. A job that loses a worker finishes too.
         done_at_kill.append(len(list(output.glob("_docbeam/done/*.json"))))
         subprocess.run([*DOCBEAM, *map(str, arguments)], capture_output=True, check=True)
         wrong += digest(output) != clean or any(output.rglob(".*"))

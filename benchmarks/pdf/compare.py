@@ -7,6 +7,7 @@ A peer's tables are those of its Markdown; docbeam's are its `tables` dataset.
 """
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -34,30 +35,33 @@ def figures(folder, documents):
     return {name: value for name, value in pdf.score(folder, documents).items() if name in shown}
 
 
-def peer_documents(path):
-    return {
-        name: {"markdown": text, "tables": markdown.tables_in(markdown.rendered(text))}
-        for name, text in json.loads(path.read_bytes()).items()
-    }
-
-
-def compare(folder, peers, python, first):
-    paths = sorted(folder.glob("*.pdf"))
-    pages = sum(len(pypdfium2.PdfDocument(path)) for path in paths)
-
-    def show(tool, seconds, documents, hidden=()):
-        scores = (f"{k} {v:.3f}" for k, v in figures(folder, documents).items() if k not in hidden)
-        pace = f"{1000 * seconds / pages:6.1f} ms a page {seconds / ours:5.2f}x"
-        print(f"{folder.name:10} {tool:14} {pace} ", *scores, flush=True)
-
-    with tempfile.TemporaryDirectory() as scratch:
-        # The peers' OCR is off too.
-        ours = run_job(paths, scratch, "--ocr=never") - first
-        show("docbeam", ours, documents_by_name(scratch))
-        for peer in peers:
+def run_peers(folder, peers, python):
+    """Return each peer's CPU seconds and figures."""
+    runs = {}
+    for peer in peers:
+        with tempfile.TemporaryDirectory() as scratch:
             found = Path(scratch, "found.json")
             seconds = run_peer(python, "pdf_tools.py", peer, folder, found)
-            show(peer, seconds, peer_documents(found), OURS_ALONE)
+            documents = {
+                name: {"markdown": text, "tables": markdown.tables_in(markdown.rendered(text))}
+                for name, text in json.loads(found.read_bytes()).items()
+            }
+        scores = figures(folder, documents)
+        runs[peer] = seconds, {name: scores[name] for name in scores if name not in OURS_ALONE}
+        print(f"ran {peer} on {folder.name}", file=sys.stderr)
+    return runs
+
+
+def compare(folder, peer_runs, first):
+    paths = sorted(folder.glob("*.pdf"))
+    pages = sum(len(pypdfium2.PdfDocument(path)) for path in paths)
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = run_job(paths, scratch, "--ocr=never") - first  # The peers' OCR is off too.
+        runs = {"docbeam": (ours, figures(folder, documents_by_name(scratch))), **peer_runs}
+    for tool, (seconds, scores) in runs.items():
+        pace = f"{1000 * seconds / pages:6.1f} ms a page {seconds / ours:5.2f}x"
+        shown = (f"{name} {value:.3f}" for name, value in scores.items())
+        print(f"{folder.name:10} {tool:14} {pace} ", *shown, flush=True)
 
 
 def main():
@@ -65,10 +69,13 @@ def main():
     parser.add_argument("--tools", default=PEERS, help="the peers to run (default: %(default)s)")
     parser.add_argument("--sets", default=SETS, help="folders of DATA (default: %(default)s)")
     args = parser.parse_args()
+    peers = args.tools.split(",") if args.peers else ()
+    folders = [args.data / name for name in args.sets.split(",")]
+    peer_runs = {folder: run_peers(folder, peers, args.peers) for folder in folders}
     first = start_up("oyster-survey.pdf")
     print(f"docbeam takes {first:.1f} s to start")
-    for name in args.sets.split(","):
-        compare(args.data / name, args.tools.split(",") if args.peers else (), args.peers, first)
+    for folder in folders:
+        compare(folder, peer_runs[folder], first)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """From the classifier's odds to the runs that are kept."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,7 @@ _PLAIN_MARGIN = -1.5
 _ROOT = np.zeros(1, np.intp)
 # Hidden blocks with more of the content than this are the page itself, which a script shows.
 _MOST_WITHDRAWN = 0.4
+_AMOUNTS = "pooling strictness leeway island_share gap_leeway lead_leeway frame_leeway".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,14 @@ class Thresholds:
     keeps_headline: bool = False
     # Whether gaps, leads, header rows, footnotes and withdrawn blocks are seen to at all.
     mends: bool = True
+
+    def blended(self, other: "Thresholds", share: float) -> "Thresholds":
+        """Return these thresholds, with only a share of each amount and the rest from `other`."""
+        amounts: dict[str, Any] = {
+            name: share * getattr(self, name) + (1 - share) * getattr(other, name)
+            for name in _AMOUNTS
+        }
+        return replace(self, **amounts)
 
 
 class Decision(NamedTuple):

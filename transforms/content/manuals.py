@@ -29,7 +29,6 @@ MANUAL_THRESHOLDS = Thresholds(
 # Between these log-odds that a page is a manual, the two classifiers share the say.
 _DOUBTFUL = (-1.5, 1.0)
 _THREAD = list(PAGE_KINDS).index("thread")
-_BLENDED = "pooling strictness leeway island_share gap_leeway lead_leeway frame_leeway".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,23 +39,21 @@ class ManualClassifiers:
     runs: Network
 
     def review(
-        self, features: NodeFeatures, odds: Floats, limits: Thresholds
+        self, features: NodeFeatures, odds: Floats, limits: Thresholds, most_say: float
     ) -> tuple[Floats, Thresholds]:
         """Move the general odds and thresholds towards a manual's, as far as the page is one."""
         say = float(np.interp(self.pages(page_summary(features, odds)[None])[0], _DOUBTFUL, (0, 1)))
+        say *= most_say
         if not say or features.page[_THREAD]:
             return odds, limits
-        blended = {
-            name: say * getattr(MANUAL_THRESHOLDS, name) + (1 - say) * getattr(limits, name)
-            for name in _BLENDED
-        }
+        blended = MANUAL_THRESHOLDS.blended(limits, say)
         # Filling gaps would keep the buttons between the posts of a thread, so it needs more.
-        blended["gap_leeway"] *= say
+        blended = replace(blended, gap_leeway=blended.gap_leeway * say)
         reviewed = say * self.score(features, odds) + (1 - say) * odds
         # A manual's lower cut is for its own text, so it is taken back outside that.
-        unchanged = np.minimum(reviewed, odds) + blended["strictness"] - limits.strictness
+        unchanged = np.minimum(reviewed, odds) + blended.strictness - limits.strictness
         odds = np.where(outside_declared(features, odds), unchanged, reviewed)
-        return odds, replace(MANUAL_THRESHOLDS, **blended)
+        return odds, blended
 
     def score(self, features: NodeFeatures, odds: Floats) -> Floats:
         """Return new odds for each unit. A branch's are those of its text, taken together."""

@@ -21,6 +21,7 @@ from transforms.content.inputs import ClassifierInputs, Lexicon
 from transforms.content.lessons import Lessons
 from transforms.content.manuals import ManualClassifiers
 from transforms.content.settings import ContentSettings
+from transforms.content.threads import ThreadClassifiers
 from transforms.network import Network
 from transforms.resources import load_resource
 
@@ -39,6 +40,7 @@ class ContentModel:
     thresholds: Thresholds
     formats: tuple[str, ...]
     manuals: ManualClassifiers | None = None
+    threads: ThreadClassifiers | None = None
     lessons: Lessons = field(default_factory=Lessons)
     # Where format 1 keeps what it learnt from a user's labels: in the odds, before the search.
     corrections: Corrections = field(default_factory=Corrections)
@@ -73,6 +75,9 @@ class ContentModel:
         networks = {"": self.network}
         if self.manuals:
             networks |= {"manual_pages_": self.manuals.pages, "manual_runs_": self.manuals.runs}
+        if self.threads:
+            networks |= {"thread_pages_": self.threads.pages, "thread_units_": self.threads.units}
+            arrays["thread_names"] = self.threads.names.astype("<f2")
         for prefix, network in networks.items():
             for number, (weights, biases) in enumerate(network.layers):
                 arrays |= {f"{prefix}weights_{number}": weights, f"{prefix}biases_{number}": biases}
@@ -115,6 +120,10 @@ def _model_of(header: dict[str, Any], arrays: Mapping[str, Floats]) -> ContentMo
     if "manual_runs_weights_0" in arrays:
         manuals = ManualClassifiers(network("manual_pages_"), network("manual_runs_"))
         model = replace(model, manuals=manuals)
+    if "thread_names" in arrays:
+        names = arrays["thread_names"].astype(np.float32)
+        threads = ThreadClassifiers(network("thread_pages_"), names, network("thread_units_"))
+        model = replace(model, threads=threads)
     corrections = Corrections(arrays["lesson_marks"], arrays["lesson_weights"])
     lessons = Lessons(header["labelled_pages"], corrections, tuple(header["lesson_formats"]))
     return replace(model, lessons=lessons)

@@ -54,6 +54,7 @@ class Example:
     labels: Flags
     weights: Floats
     is_manual: bool
+    is_thread: bool
     # Whether the labels name blocks or elements, and so were not aligned or guessed.
     is_exact: bool
     # None where the labels are not meant to hold block by block.
@@ -121,10 +122,11 @@ def _example(
     units = np.flatnonzero(np.random.default_rng(len(layout)).random(len(layout)) < chances)
     # The text itself is most of an example's size, and training does not read it.
     features = replace(features, nodes=replace(features.nodes, characters=Characters.of([])))
-    site = site_of(page.url) or page.name
+    site, kind = site_of(page.url) or page.name, (page.page_type or "").lower()
     sampled = units, labels[units], weights[units] / chances[units]
     return Example(
         *(page.name, page.collection, site, page.format, features, shares, is_copy, *sampled),
-        is_manual=(page.page_type or "").lower() == "documentation",
+        is_manual=kind == "documentation",
+        is_thread=kind == "forum",
         is_exact=page.labels.are_exact,
     )

@@ -16,15 +16,16 @@ from transforms.network import mean_network
 from transforms.training.classifiers import CLASSIFIERS
 from transforms.training.examples import Example
 from transforms.training.lexicon import fit_lexicon, token_rows
-from transforms.training.manuals import can_learn_manuals, fit_manuals
+from transforms.training.manuals import fit_manuals
+from transforms.training.rows import classifier_rows
+from transforms.training.threads import fit_threads
 from transforms.training.tuning import HeldOut, mean_f1, tune
 
 FOLDS = 5
-# This share of the rows is seen again with no known word or no known name, as on a site in
-# another language or with generated class names.
-_BLIND_SHARE = 0.25
 # Where manuals have their own classifier, they may not bend the general one far.
 _MANUAL_WEIGHT = 0.3
+# With fewer sites of a kind, or of other pages, its classifiers would only recognise the sites.
+_LEAST_SITES = 10
 
 
 class Trained(NamedTuple):
@@ -49,7 +50,7 @@ def fit_model(
     fold_numbers = np.unique(folds).tolist()
 
     lexicons = _fit_lexicons(examples, folds, step)
-    has_manuals = classifier == "mlp" and can_learn_manuals(examples)
+    has_manuals = _can_learn(classifier, examples, lambda example: example.is_manual)
     rows, labels, weights, row_folds = _all_rows(examples, folds, lexicons, has_manuals)
     networks = []
     for fold in fold_numbers:
@@ -66,6 +67,9 @@ def fit_model(
         for example, fold in zip(examples, folds, strict=True)
     ]
     manuals = fit_manuals(held_out) if has_manuals else None
+    threads = None
+    if _can_learn(classifier, examples, lambda example: example.is_thread):
+        threads = fit_threads(held_out, [lexicons[fold] for fold in folds])
     held_out = [
         page
         for page in held_out
@@ -75,8 +79,14 @@ def fit_model(
     step()
     lexicon = Lexicon(*np.mean([(each.names, each.paths, each.words) for each in lexicons], axis=0))
     formats = tuple(sorted({example.format for example in examples}))
-    model = ContentModel(lexicon, mean_network(networks), thresholds, formats, manuals)
+    model = ContentModel(lexicon, mean_network(networks), thresholds, formats, manuals, threads)
     return Trained(model, _f1_by_rule(held_out, thresholds), by_site)
+
+
+def _can_learn(classifier: str, examples: list[Example], is_one: Callable[[Example], bool]) -> bool:
+    """Tell whether a kind of page gets classifiers of its own."""
+    sides = ({each.site for each in examples if is_one(each) == side} for side in (True, False))
+    return classifier == "mlp" and min(map(len, sides)) >= _LEAST_SITES
 
 
 def _fit_lexicons(
@@ -108,7 +118,7 @@ def _all_rows(
         # A small input counts for more than its size, so that its kind of page is learnt.
         weight = pages[example.collection] ** -0.5
         weight *= _MANUAL_WEIGHT if has_manuals and example.is_manual else 1
-        parts.append(_rows(example, lexicons[fold], weight, random))
+        parts.append(classifier_rows(example, lexicons[fold], weight, random))
     rows, labels, weights = (np.concatenate(part) for part in zip(*parts, strict=True))
     return rows, labels, weights, np.repeat(folds, [len(part[1]) for part in parts])
 
@@ -121,26 +131,3 @@ def _folds(groups: list[str]) -> Ints:
     for fold, (_, members) in enumerate(GroupKFold(count).split(groups, groups=groups)):
         folds[members] = fold
     return folds
-
-
-def _rows(
-    example: Example, lexicon: Lexicon, weight: float, random: np.random.Generator
-) -> tuple[Floats, Flags, Floats]:
-    nothing = np.zeros_like(lexicon.words)
-    blind = (
-        Lexicon(nothing, nothing, lexicon.words)
-        if random.random() < 1 / 3
-        else Lexicon(lexicon.names, lexicon.paths, nothing)
-    )
-    units = example.units
-    again = np.flatnonzero(random.random(len(units)) < _BLIND_SHARE)
-    rows = [
-        ClassifierInputs(example.features, lexicon).rows(units),
-        ClassifierInputs(example.features, blind).rows(units[again]),
-    ]
-    picks = np.append(np.arange(len(units)), again)
-    return (
-        np.ascontiguousarray(np.vstack(rows)),
-        example.labels[picks],
-        example.weights[picks] * weight,
-    )

@@ -2,6 +2,7 @@
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,14 +66,19 @@ def fit_lexicon(pages: list[tuple[TokenRows, ...]]) -> Lexicon:
     return Lexicon(*(_fit(rows, strength) for rows, strength in parts))
 
 
-def _fit(pages: tuple[TokenRows, ...], strength: float) -> Floats:
+def common_buckets(pages: Iterable[tuple[str, Ints]]) -> Ints:
+    """Return the buckets worth learning, given each page's site and the buckets that it uses."""
     by_site = defaultdict(list)
-    for page in pages:
-        by_site[page.site].append(page.matrix.indices)
+    for site, buckets in pages:
+        by_site[site].append(buckets)
     seen = [np.unique(np.concatenate(buckets)) for buckets in by_site.values()]
     # A token of one or two sites among many only lets the regression recognise the site.
     least_sites = 3 if len(by_site) > 50 else 1
-    buckets = np.flatnonzero(np.bincount(np.concatenate(seen), minlength=BUCKETS) >= least_sites)
+    return np.flatnonzero(np.bincount(np.concatenate(seen), minlength=BUCKETS) >= least_sites)
+
+
+def _fit(pages: tuple[TokenRows, ...], strength: float) -> Floats:
+    buckets = common_buckets((page.site, page.matrix.indices) for page in pages)
     labels = np.concatenate([page.labels for page in pages])
     weights = np.zeros(BUCKETS, np.float32)
     if len(buckets) and 0 < labels.sum() < len(labels):

@@ -10,8 +10,6 @@ from transforms.training.classifiers import fit_logistic, fit_mlp
 from transforms.training.examples import Example
 from transforms.training.tuning import HeldOut
 
-# With fewer sites of manuals, or of other pages, the classifiers would only recognise the sites.
-_LEAST_SITES = 10
 # Other pages with more than these odds of being a manual are learnt too, as some will be taken
 # for one.
 _LOOKS_LIKE_ONE = -3.0
@@ -20,12 +18,6 @@ _RUNS_A_SIDE = 125
 _COPY_WEIGHT = 0.3
 # What a manual's main text leaves out in its middle is as often a loss as boilerplate.
 _HOLE_WEIGHT = 0.2
-
-
-def can_learn_manuals(examples: list[Example]) -> bool:
-    """Tell whether there are enough manuals, and enough other pages."""
-    sides = ({each.site for each in examples if each.is_manual == side} for side in (True, False))
-    return min(map(len, sides)) >= _LEAST_SITES
 
 
 def fit_manuals(pages: list[HeldOut]) -> ManualClassifiers:

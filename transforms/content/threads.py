@@ -45,7 +45,8 @@ class ThreadClassifiers:
     ) -> Floats:
         """Move the odds towards those of a thread's units."""
         own = ClassifierInputs(features, lexicon).score(self.units)
-        return odds + likeness * _MOST_SAY * (own - odds)
+        reviewed: Floats = odds + likeness * _MOST_SAY * (own - odds)
+        return reviewed
 
 
 def page_names(features: NodeFeatures) -> tuple[Ints, float]:

@@ -146,7 +146,8 @@ def test_failed_rows_show_their_folder_and_cause(extract, report):
     files = {"2023/a.html": b"", "2024/a.html": b"", "b.html": page("b")}
     index = read(report(extract(files)) / "index.html")
     assert sorted(texts(index, "//tbody//td[1]")[:2]) == [
-        f"a.html {year}/a.html the document is empty" for year in (2023, 2024)
+        f"a.html {year}/a.html the document is empty; get a whole copy, or --exclude it"
+        for year in (2023, 2024)
     ]
 
 
